@@ -1,0 +1,36 @@
+# How a folder under src/ adds its code to the library.
+
+set(MODULI_ISAS scalar)
+if(CMAKE_SYSTEM_PROCESSOR MATCHES "x86_64|AMD64")
+  list(APPEND MODULI_ISAS avx2 avx512f avx512ifma)
+  set(MODULI_FLAGS_avx2 -mavx2 -mfma -mbmi -mbmi2)
+  set(MODULI_FLAGS_avx512f ${MODULI_FLAGS_avx2} -mavx512f -mavx512dq -mavx512bw -mavx512vl)
+  set(MODULI_FLAGS_avx512ifma ${MODULI_FLAGS_avx512f} -mavx512ifma)
+endif()
+
+# moduli_sources([HOST file...] [PER_ISA file...] [CUDA file...])
+# A PER_ISA file is compiled once per instruction set, with MODULI_ISA naming the set's namespace.
+function(moduli_sources)
+  cmake_parse_arguments(PARSE_ARGV 0 arg "" "" "HOST;PER_ISA;CUDA")
+  target_sources(moduli PRIVATE ${arg_HOST})
+  if(MODULI_CUDA)
+    target_sources(moduli PRIVATE ${arg_CUDA})
+  endif()
+  if(NOT arg_PER_ISA)
+    return()
+  endif()
+  get_filename_component(module ${CMAKE_CURRENT_SOURCE_DIR} NAME)
+  foreach(isa IN LISTS MODULI_ISAS)
+    set(target moduli_${module}_${isa})
+    add_library(${target} OBJECT ${arg_PER_ISA})
+    target_link_libraries(${target} PRIVATE moduli_internal)
+    target_compile_definitions(${target} PRIVATE MODULI_ISA=${isa})
+    # Optimised in every build type: a library helper left out of line is a weak symbol, and the linker
+    # may keep its AVX-512 copy for all callers.
+    target_compile_options(${target} PRIVATE ${MODULI_FLAGS_${isa}} -O3)
+    target_sources(moduli PRIVATE $<TARGET_OBJECTS:${target}>)
+    if(NOT isa STREQUAL scalar)
+      set_property(GLOBAL APPEND PROPERTY MODULI_VECTOR_TARGETS ${target})
+    endif()
+  endforeach()
+endfunction()

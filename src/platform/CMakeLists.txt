@@ -1,0 +1,10 @@
+moduli_sources(HOST device.cpp isa.cpp memory.cpp threads.cpp version.cpp)
+if(MODULI_CUDA)
+  moduli_sources(HOST cuda.cpp)
+else()
+  moduli_sources(HOST no_cuda.cpp)
+endif()
+
+find_package(Threads REQUIRED)
+target_link_libraries(moduli PRIVATE Threads::Threads)
+target_compile_definitions(moduli PRIVATE MODULI_VERSION="${PROJECT_VERSION}")

@@ -1,0 +1,25 @@
+// The device layer of a build without CUDA, where no GPU is ever present.
+#include "moduli/device.hpp"
+#include "platform/gpu_census.hpp"
+
+namespace moduli {
+
+const detail::GpuCensus& detail::gpu_census() {
+  static const GpuCensus none{0, "this build of moduli has no CUDA; build it with nvcc on the PATH"};
+  return none;
+}
+
+std::vector<GpuInfo> gpus() { return {}; }
+
+void* detail::device_allocate(Device device, std::size_t /*count*/, std::size_t /*element_bytes*/) {
+  require(Device::cuda(device.index));
+  return nullptr;
+}
+
+void detail::device_free(void* /*pointer*/) noexcept {}
+
+void detail::device_copy(void* /*to*/, const void* /*from*/, std::size_t bytes) {
+  if (bytes != 0) require(Device::cuda());
+}
+
+}  // namespace moduli
