@@ -1,0 +1,74 @@
+// The number-theoretic transform: ntt(a)[k] = sum over j of a[j] * (s * w^k)^j mod p.
+#pragma once
+
+#include <cstddef>
+#include <memory>
+#include <optional>
+#include <span>
+
+#include "moduli/arguments.hpp"
+#include "moduli/device.hpp"
+
+namespace moduli {
+
+/// The ring of a product: modulo x^n - 1, or modulo x^n + 1.
+enum class Wrap { cyclic, negacyclic };
+
+/// The order of the transformed side. The other side is always natural.
+enum class Order { natural, bit_reversed };
+
+struct NttOptions {
+  Wrap wrap = Wrap::cyclic;
+  Order order = Order::natural;
+  /// Cyclic: w, of order n; by default g^((p-1)/n), with g the least primitive root.
+  /// Negacyclic: s, of order 2n, and w is its square; by default the least such number.
+  std::optional<AnyInteger> root = std::nullopt;
+  /// Cyclic only: s.
+  AnyInteger shift = 1;
+  /// Where host data is worked on. A DeviceSpan is worked on where it lives.
+  Device device = Device::cpu();
+};
+
+/// Scratch space in a GPU's memory. If it is empty, a call takes what it needs from the stream's pool.
+using Workspace = DeviceSpan<std::byte>;
+
+namespace detail {
+template <class T>
+class NttPlan;
+}
+
+/// A plan: immutable, cheap to copy, and safe to share between threads.
+/// Every call works in place on any multiple of n values, which need not be reduced.
+template <ArrayWord T>
+class Ntt {
+ public:
+  Ntt(std::size_t length, AnyModulus prime, const NttOptions& options = {});
+
+  [[nodiscard]] std::size_t length() const;
+  [[nodiscard]] T prime() const;
+  /// The root in use, as NttOptions::root means it.
+  [[nodiscard]] T root() const;
+
+  void forward(std::span<T> values) const;
+  void inverse(std::span<T> values) const;
+  /// Each row becomes its square modulo x^n - s^n.
+  void square(std::span<T> values) const;
+  /// Each row is multiplied by the same row of `others`, or by all of `others` if that is one row.
+  void multiply(std::span<T> values, std::span<const T> others) const;
+
+  // On a GPU. These return once the work is queued on the stream.
+  void forward(DeviceSpan<T> values, Stream stream = nullptr) const;
+  void inverse(DeviceSpan<T> values, Stream stream = nullptr) const;
+  void square(DeviceSpan<T> values, Stream stream = nullptr) const;
+  void multiply(DeviceSpan<T> values, DeviceSpan<const T> others, Stream stream = nullptr) const;
+  void multiply(DeviceSpan<T> values, DeviceSpan<const T> others, Workspace workspace,
+                Stream stream = nullptr) const;
+
+  /// The scratch with which multiply works on so many rows at once. One row's worth serves any batch.
+  [[nodiscard]] std::size_t workspace_bytes(std::size_t rows = 1) const;
+
+ private:
+  std::shared_ptr<const detail::NttPlan<T>> plan_;
+};
+
+}  // namespace moduli
