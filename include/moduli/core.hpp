@@ -1,0 +1,6 @@
+// The header-only core: constexpr, and usable in a GPU kernel.
+#pragma once
+
+#include "moduli/core/modulus.hpp"
+#include "moduli/core/prime.hpp"
+#include "moduli/core/residue.hpp"
