@@ -1,0 +1,1 @@
+moduli_sources(HOST decimal.cpp ecm.cpp factor.cpp roots.cpp)

@@ -1,0 +1,81 @@
+#include <algorithm>
+#include <stdexcept>
+
+#include "moduli/core.hpp"
+#include "moduli/number_theory.hpp"
+
+namespace moduli {
+namespace {
+
+constexpr u128 largest = ~u128{0};
+
+// Up to `count` primes that are 1 mod step, from `high` down to `low`, which is at least 2.
+std::vector<u128> primes_downward(u128 high, u128 low, u128 step, std::size_t count) {
+  std::vector<u128> primes;
+  for (u128 p = high - (high - 1) % step; p >= low && primes.size() < count; p -= step) {
+    if (is_prime(p)) primes.push_back(p);
+  }
+  return primes;
+}
+
+// "use the prime q", for one that is 1 mod n and near p: below it if possible, so that it fits p's word.
+std::string offer_prime(u128 n, u128 p) {
+  const std::vector<u128> below = primes_downward(std::max<u128>(p, 2), 2, n, 1);
+  if (!below.empty()) return "use a prime such as " + to_string(below.front());
+  for (u128 q = 1; q <= largest - n;) {
+    if (is_prime(q += n)) return "use a prime such as " + to_string(q);
+  }
+  return "use another order, since no prime below 2^128 has this one";
+}
+
+void require_prime(u128 p, u128 order) {
+  if (is_prime(p)) return;
+  throw std::invalid_argument("the modulus " + to_string(p) + " is not prime: " + offer_prime(order, p));
+}
+
+}  // namespace
+
+u128 primitive_root(u128 p) {
+  require_prime(p, 1);
+  const Modulus modulus(p);
+  const std::vector<PrimePower> factors = factor(p - 1);
+  for (u128 g = 1;; ++g) {
+    const auto in_subgroup = [&](PrimePower q) { return modulus.pow(g, (p - 1) / q.prime) == 1; };
+    if (std::none_of(factors.begin(), factors.end(), in_subgroup)) return g;
+  }
+}
+
+u128 root_of_unity(u128 n, u128 p) {
+  if (n == 0) throw std::invalid_argument("a root of unity cannot have order 0: use 1 or more");
+  require_prime(p, n);
+  if ((p - 1) % n != 0) {
+    throw std::invalid_argument("there is no root of unity of order " + to_string(n) + " modulo " +
+                                to_string(p) + ": " + offer_prime(n, p) + ", or an order that divides " +
+                                to_string(p - 1) + ", whose largest power of two is " +
+                                to_string(u128{1} << detail::trailing_zeros(p - 1)));
+  }
+  return Modulus(p).pow(primitive_root(p), (p - 1) / n);
+}
+
+std::vector<u128> ntt_primes(int bits, u128 n, std::size_t count) {
+  if (bits < 2 || bits > 128) {
+    throw std::invalid_argument("cannot find primes of " + std::to_string(bits) + " bits: use 2 to 128");
+  }
+  if (n == 0 || n > largest / 2) {
+    throw std::invalid_argument("cannot find primes for length " + to_string(n) + ": use 1 to 2^127-1");
+  }
+  if (count > max_ntt_primes) {
+    throw std::invalid_argument("cannot list " + std::to_string(count) + " primes: ask for at most " +
+                                std::to_string(max_ntt_primes));
+  }
+  const u128 high = largest >> (128 - bits);
+  std::vector<u128> primes = primes_downward(high, high / 2 + 1, 2 * n, count);
+  if (primes.size() < count) {
+    throw std::invalid_argument("the number of " + std::to_string(bits) + "-bit primes that are 1 mod " +
+                                to_string(2 * n) + " is " + std::to_string(primes.size()) + ", not " +
+                                std::to_string(count) + ": use more bits, a shorter length or a lower count");
+  }
+  return primes;
+}
+
+}  // namespace moduli
