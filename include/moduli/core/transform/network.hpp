@@ -1,0 +1,69 @@
+// Radix-2^k networks of butterflies on values in registers.
+//
+// A transform splits x^n - s^n into linear factors. Level l has 2^l blocks, and block b splits its
+// x^2m - t^2 into x^m - t, for block 2b of the next level, and x^m + t, for block 2b + 1. Its twiddle is
+// t = (s w^reversed(b))^m, where b is reversed in l bits. The result is in bit-reversed order.
+#pragma once
+
+#include "moduli/core/transform/field.hpp"
+
+namespace moduli::detail {
+
+/// Levels 0 to Levels - 1 of the 2^Levels values. twiddle(level, block) counts both from this network's root.
+template <int Levels, int Level = 0, class Arithmetic, class Words, class Twiddles>
+MODULI_INLINE void forward_network(const Arithmetic& arithmetic, Words* values, const Twiddles& twiddle) {
+  if constexpr (Level < Levels) {
+    constexpr int half = 1 << (Levels - 1 - Level);
+    MODULI_UNROLL
+    for (int block = 0; block < 1 << Level; ++block) {
+      const Twiddle<Words> w = twiddle(Level, block);
+      Words* x = values + 2 * half * block;
+      MODULI_UNROLL
+      for (int i = 0; i < half; ++i) arithmetic.forward(x[i], x[i + half], w, {Level, Levels, 0});
+    }
+    forward_network<Levels, Level + 1>(arithmetic, values, twiddle);
+  }
+}
+
+/// Value i of a block that has been through `layers` inverse layers: its last product was at its top set bit.
+MODULI_INLINE constexpr int sums_since_product(int i, int layers) {
+  return layers - (i > 0) - (i > 1) - (i > 3) - (i > 7) - (i > 15);
+}
+
+/// Undoes the levels from Levels - 1 down to Last, given the inverses of their twiddles, and doubles the
+/// values at each.
+template <int Levels, int Last = 0, int Level = Levels - 1, class Arithmetic, class Words, class Twiddles>
+MODULI_INLINE void inverse_network(const Arithmetic& arithmetic, Words* values, const Twiddles& twiddle) {
+  static_assert(Levels <= 6);
+  if constexpr (Level >= Last) {
+    constexpr int layer = Levels - 1 - Level;
+    constexpr int half = 1 << layer;
+    MODULI_UNROLL
+    for (int block = 0; block < 1 << Level; ++block) {
+      const Twiddle<Words> w = twiddle(Level, block);
+      Words* x = values + 2 * half * block;
+      MODULI_UNROLL
+      for (int i = 0; i < half; ++i) {
+        arithmetic.inverse(x[i], x[i + half], w, {layer, Levels, sums_since_product(i, layer)});
+      }
+    }
+    inverse_network<Levels, Last, Level - 1>(arithmetic, values, twiddle);
+  }
+}
+
+/// Level 0 of a whole inverse transform, after inverse_network<Levels, 1>: scales the values, and leaves
+/// canonical words. `scaled_twiddle` is the scale times the level's inverse twiddle.
+template <int Levels, class Arithmetic, class Words>
+MODULI_INLINE void finish_inverse(const Arithmetic& arithmetic, Words* values, Twiddle<Words> scale,
+                                  Twiddle<Words> scaled_twiddle) {
+  constexpr int half = 1 << (Levels - 1);
+  MODULI_UNROLL
+  for (int i = 0; i < half; ++i) {
+    const Words x = values[i];
+    const Words y = values[i + half];
+    values[i] = arithmetic.leave_product(arithmetic.mul(arithmetic.sum(x, y), scale));
+    values[i + half] = arithmetic.leave_product(arithmetic.mul(arithmetic.difference(x, y), scaled_twiddle));
+  }
+}
+
+}  // namespace moduli::detail
