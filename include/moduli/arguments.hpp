@@ -2,10 +2,9 @@
 #pragma once
 
 #include <cstdint>
-#include <stdexcept>
 #include <type_traits>
 
-#include "moduli/core/config.hpp"
+#include "moduli/core/modulus.hpp"
 
 namespace moduli {
 
@@ -17,14 +16,14 @@ concept ArrayWord =
 /// Any built-in integer, with its sign. A floating value does not convert.
 class AnyInteger {
  public:
-  template <class I>
-  requires std::is_integral_v<I> || std::is_same_v<I, u128> || std::is_same_v<I, i128>
+  template <Integer I>
   constexpr AnyInteger(I value)
-      : negative_(value < I{1} && value != I{0}),
-        magnitude_(negative_ ? -static_cast<u128>(value) : static_cast<u128>(value)) {}
+      : negative_(detail::is_negative(value)), magnitude_(detail::magnitude(value)) {}
 
-  [[nodiscard]] constexpr bool negative() const { return negative_; }
-  [[nodiscard]] constexpr u128 magnitude() const { return magnitude_; }
+  template <Word T>
+  [[nodiscard]] constexpr T modulo(const Modulus<T>& m) const {
+    return negative_ ? m.neg(magnitude_) : m.reduce(magnitude_);
+  }
 
  private:
   bool negative_;
@@ -34,19 +33,18 @@ class AnyInteger {
 /// A modulus from 1 to 2^128: a positive integer, or a Modulus<T> of any width.
 class AnyModulus {
  public:
-  template <class I>
-  requires std::is_convertible_v<I, AnyInteger>
-  constexpr AnyModulus(I value) : largest_residue_(AnyInteger(value).magnitude() - 1) {
-    if (AnyInteger(value).negative() || AnyInteger(value).magnitude() == 0) {
-      throw std::invalid_argument("the modulus must be at least 1");
-    }
-  }
-  template <template <class> class M, class T>
-  requires requires { M<T>::power_of_two(1); }
-  constexpr AnyModulus(const M<T>& modulus) : largest_residue_(modulus.neg(T{1})) {}
+  template <Integer I>
+  constexpr AnyModulus(I value) : largest_residue_(detail::checked_modulus<u128>(value) - 1) {}
+  template <Word T>
+  constexpr AnyModulus(const Modulus<T>& modulus) : largest_residue_(modulus.max()) {}
 
-  /// m - 1, which unlike m always fits.
-  [[nodiscard]] constexpr u128 largest_residue() const { return largest_residue_; }
+  /// A modulus above 2^width is an error.
+  template <Word T>
+  [[nodiscard]] constexpr Modulus<T> in_words() const {
+    if (largest_residue_ == T(~T{0})) return Modulus<T>::power_of_two(detail::width<T>);
+    // 2^128 fits no integer: its neighbour draws the same error.
+    return Modulus<T>(largest_residue_ == ~u128{0} ? largest_residue_ : largest_residue_ + 1);
+  }
 
  private:
   u128 largest_residue_;

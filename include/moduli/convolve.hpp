@@ -56,6 +56,20 @@ std::vector<T> convolve(const A& a, std::type_identity_t<std::span<const T>> b, 
   return out;
 }
 
+/// Signed values are reduced as signed, and the result is of the unsigned type of their width.
+template <std::ranges::contiguous_range A, class I = std::ranges::range_value_t<A>>
+requires std::is_same_v<I, std::int32_t> || std::is_same_v<I, std::int64_t> || std::is_same_v<I, i128>
+auto convolve(const A& a, std::type_identity_t<std::span<const I>> b, AnyModulus modulus,
+              const ConvolveOptions& options = {}) {
+  using T = detail::WordFor<I>;
+  const auto reduced = [m = modulus.in_words<T>()](std::span<const I> values) {
+    std::vector<T> residues(values.size());
+    for (std::size_t j = 0; j < values.size(); ++j) residues[j] = m.reduce(values[j]);
+    return residues;
+  };
+  return convolve(reduced(a), reduced(b), modulus, options);
+}
+
 /// Signed integers of one width: each is `words` 64-bit words of two's complement, the low word first.
 struct WideIntegers {
   std::size_t words = 1;

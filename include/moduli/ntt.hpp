@@ -17,6 +17,8 @@ enum class Wrap { cyclic, negacyclic };
 /// The order of the transformed side. The other side is always natural.
 enum class Order { natural, bit_reversed };
 
+inline constexpr std::size_t max_transform_length = std::size_t{1} << 30;
+
 struct NttOptions {
   Wrap wrap = Wrap::cyclic;
   Order order = Order::natural;

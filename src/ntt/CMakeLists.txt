@@ -1,0 +1,1 @@
+moduli_sources(HOST no_cuda.cpp plan.cpp spec.cpp)

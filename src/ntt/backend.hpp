@@ -40,4 +40,27 @@ class CpuNtt {
 template <class T>
 std::unique_ptr<const CpuNtt<T>> make_cpu_ntt(const NttSpec<T>& spec, Isa set);
 
+/// The same on one GPU. The pointers are that GPU's, and each call only queues work on the stream.
+template <class T>
+class GpuNtt {
+ public:
+  GpuNtt() = default;
+  GpuNtt(const GpuNtt&) = delete;
+  GpuNtt& operator=(const GpuNtt&) = delete;
+  virtual ~GpuNtt() = default;
+
+  virtual void forward(T* values, std::size_t rows, Stream stream) const = 0;
+  virtual void inverse(T* values, std::size_t rows, Stream stream) const = 0;
+  virtual void square(T* values, std::size_t rows, Stream stream) const = 0;
+  /// The workspace is empty or holds at least a row. It may be `others` itself, which is then lost.
+  virtual void multiply(T* values, std::size_t rows, const T* others, std::size_t other_rows,
+                        Workspace workspace, Stream stream) const = 0;
+};
+
+template <class T>
+std::unique_ptr<const GpuNtt<T>> make_gpu_ntt(const NttSpec<T>& spec, Device device);
+
+/// The GPU that owns the array. Host memory and a misaligned pointer are errors.
+Device gpu_of(const void* array, std::size_t alignment);
+
 }  // namespace moduli::detail

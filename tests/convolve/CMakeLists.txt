@@ -1,0 +1,1 @@
+moduli_test(convolve convolve_test.cpp)

@@ -1,0 +1,49 @@
+// What an Ntt holds: its description, and each back end's tables once they have been used.
+#pragma once
+
+#include <atomic>
+#include <map>
+#include <mutex>
+
+#include "ntt/backend.hpp"
+
+namespace moduli::detail {
+
+template <class T>
+class NttPlan {
+ public:
+  NttPlan(const NttSpec<T>& spec, Wrap wrap, Device device) : spec_(spec), wrap_(wrap), device_(device) {}
+
+  [[nodiscard]] const NttSpec<T>& spec() const { return spec_; }
+  [[nodiscard]] Wrap wrap() const { return wrap_; }
+  /// Where host data is worked on.
+  [[nodiscard]] Device device() const { return device_; }
+
+  [[nodiscard]] const CpuNtt<T>& cpu() const {
+    if (!cpu_ready_.load(std::memory_order_acquire)) {
+      const std::lock_guard lock(mutex_);
+      if (!cpu_) cpu_ = make_cpu_ntt(spec_, isa_);
+      cpu_ready_.store(true, std::memory_order_release);
+    }
+    return *cpu_;
+  }
+
+  [[nodiscard]] const GpuNtt<T>& gpu(Device device) const {
+    const std::lock_guard lock(mutex_);
+    auto& tables = gpus_[device.index];
+    if (!tables) tables = make_gpu_ntt(spec_, device);
+    return *tables;
+  }
+
+ private:
+  NttSpec<T> spec_;
+  Wrap wrap_;
+  Device device_;
+  Isa isa_ = isa();
+  mutable std::mutex mutex_;
+  mutable std::atomic<bool> cpu_ready_ = false;
+  mutable std::unique_ptr<const CpuNtt<T>> cpu_;
+  mutable std::map<int, std::unique_ptr<const GpuNtt<T>>> gpus_;
+};
+
+}  // namespace moduli::detail

@@ -1,0 +1,188 @@
+// convolve on every back end, against GMP.
+#include "moduli/convolve.hpp"
+
+#include "moduli/core.hpp"
+#include "ntt/oracle.hpp"
+#include "support/backends.hpp"
+#include "support/seed.hpp"
+
+namespace moduli::test {
+namespace {
+
+using namespace oracle;
+using std::int64_t;
+using std::uint32_t;
+using std::uint64_t;
+using testing::ElementsAre;
+using testing::HasSubstr;
+
+constexpr std::array<std::optional<Wrap>, 3> wraps{std::nullopt, Wrap::cyclic, Wrap::negacyclic};
+
+std::vector<mpz_class> wrapped_as(std::optional<Wrap> wrap, std::vector<mpz_class> linear, std::size_t n) {
+  return wrap ? wrapped(std::move(linear), n, *wrap == Wrap::cyclic ? 1 : -1) : linear;
+}
+
+mpz_class signed_big(i128 x) { return x < 0 ? mpz_class(-big(-static_cast<u128>(x))) : big(x); }
+
+class Convolve : public BackendTest {
+ protected:
+  template <class T>
+  static void check(const std::vector<T>& a, const std::vector<T>& b, const Modulus<T>& modulus) {
+    const mpz_class m = big(modulus.max()) + 1;
+    const std::vector<mpz_class> linear = product<T>(a, b);
+    for (const auto wrap : wraps) {
+      ASSERT_TRUE(same<T>(convolve(a, b, modulus, {.wrap = wrap, .device = device()}),
+                          residues<T>(wrapped_as(wrap, linear, std::max(a.size(), b.size())), m)))
+          << 8 * sizeof(T) << "-bit words, " << a.size() << " by " << b.size() << " modulo " << m.get_str()
+          << ", wrap " << (wrap ? static_cast<int>(*wrap) : -1);
+    }
+  }
+
+  template <class T>
+  void check_random(std::size_t size_a, std::size_t size_b, const Modulus<T>& modulus) {
+    check(random_words<T>(random, size_a), random_words<T>(random, size_b), modulus);
+  }
+
+  template <class I>
+  static void check_exact(const std::vector<I>& a, const std::vector<I>& b) {
+    std::vector<mpz_class> linear(a.size() + b.size() - 1);
+    for (std::size_t i = 0; i < a.size(); ++i) {
+      for (std::size_t j = 0; j < b.size(); ++j) linear[i + j] += signed_big(a[i]) * signed_big(b[j]);
+    }
+    for (const auto wrap : wraps) {
+      const WideIntegers result = convolve_exact(a, b, {.wrap = wrap, .device = device()});
+      const std::vector<mpz_class> expected = wrapped_as(wrap, linear, std::max(a.size(), b.size()));
+      ASSERT_EQ(result.size(), expected.size());
+      for (std::size_t j = 0; j < result.size(); ++j)
+        ASSERT_EQ(result.decimal(j), expected[j].get_str()) << j;
+    }
+  }
+
+  SeededRandom random;
+};
+
+template <class Body>
+void for_each_word(const Body& body) {
+  body(uint32_t{});
+  body(uint64_t{});
+  body(u128{});
+}
+
+TEST_P(Convolve, GivesTheKnownSquareModulo17) {
+  for_each_word([]<class T>(T /*word*/) {
+    const std::vector<T> a{1, 2, 3, 4, 5, 6, 7, 8};
+    EXPECT_TRUE(same<T>(convolve(a, a, 17, {.device = device()}),
+                        {1, 4, 10, 3, 1, 5, 16, 1, 11, 11, 0, 11, 9, 10, 13}));
+    EXPECT_TRUE(same<T>(convolve(a, a, 17, {.wrap = Wrap::cyclic, .device = device()}),
+                        {12, 15, 10, 14, 10, 15, 12, 1}));
+  });
+}
+
+TEST_P(Convolve, TakesEveryPairOfShortLengths) {
+  for (std::size_t size_a = 1; size_a <= 18; ++size_a) {
+    for (std::size_t size_b = 1; size_b <= 18; ++size_b) {
+      check_random(size_a, size_b, Modulus<uint32_t>(17));  // It runs out of roots on the way.
+      check_random(size_a, size_b, Modulus<uint64_t>(1'000'000'007));
+    }
+  }
+}
+
+TEST_P(Convolve, TakesTheLargestTermsAtEveryModulusSize) {
+  for_each_word([&]<class T>(T /*word*/) {
+    for (int bits = 0; bits <= detail::width<T>; ++bits) {
+      const auto power = Modulus<T>::power_of_two(bits);
+      for (const std::size_t size : {4, 7}) {
+        const std::vector<T> largest(size, power.max());
+        check(largest, largest, power);
+        check(largest, std::vector<T>(size, ~T{0}), power);
+      }
+      check_random(9, 20, Modulus<T>((random_words<T>(random, 1)[0] & power.max()) | 1));
+    }
+  });
+}
+
+TEST_P(Convolve, TakesPrimesWithAndWithoutTheRoots) {
+  for_each_word([&]<class T>(T /*word*/) {
+    for (const int bits : {30, 32, -32, 50, 62, 64, -64, 128}) {
+      if (std::max(bits, 1 - bits) > detail::width<T>) continue;
+      const Modulus<T> prime(prime_beside(bits, 128));
+      for (const std::size_t size : {1, 33, 64, 128, 1500}) check_random(size, size, prime);
+    }
+    for (const int tiny : {2, 3, 65}) {
+      for (const std::size_t size : {1, 2, 16}) check_random(size, size, Modulus<T>(tiny));
+    }
+  });
+}
+
+TEST_P(Convolve, TakesLongAndLopsidedOperands) {
+  const std::size_t n = long_run() ? 1 << 21 : 1 << 15;
+  check_random(n, n + 1, Modulus<uint64_t>(998'244'353));
+  check_random(n + 1, n + 1, Modulus<uint32_t>(1'000'000'007));
+  check_random(3, 3 * n, Modulus<uint64_t>((uint64_t{1} << 60) - 93));
+  const std::vector<u128> ones(n / 4, ~u128{0});
+  check(ones, ones, Modulus<u128>::power_of_two(128));
+}
+
+TEST_P(Convolve, WritesOverItsOperands) {
+  for (const uint64_t m : {998'244'353, 1'000'000'007}) {
+    std::vector memory = random_words<uint64_t>(random, 200);
+    const std::span all(memory);
+    const std::vector expected = residues<uint64_t>(product<uint64_t>(all.first(120), all.last(81)), big(m));
+    convolve(all.first(120), all.last(81), all, m, {.device = device()});
+    EXPECT_TRUE(same<uint64_t>(memory, expected));
+  }
+}
+
+TEST_P(Convolve, TakesEmptyOperands) {
+  const std::vector<uint32_t> none;
+  const std::vector<uint32_t> three{1, 2, 3};
+  EXPECT_THAT(convolve(none, three, 7, {.device = device()}), ElementsAre());
+  EXPECT_THAT(convolve(three, none, 7, {.wrap = Wrap::cyclic, .device = device()}), ElementsAre(0, 0, 0));
+  EXPECT_EQ(convolve_exact(std::span<const i128>(), std::span<const i128>(), {.device = device()}).size(),
+            0U);
+}
+
+TEST_P(Convolve, ReducesSignedValuesAsSigned) {
+  EXPECT_THAT(convolve(std::vector{-1, 2}, std::vector{3, -4}, 11, {.device = device()}),
+              ElementsAre(8, 10, 3));
+}
+
+TEST_P(Convolve, IsExactAtEverySizeOfSignedInteger) {
+  const auto check_sizes = [&]<class I>(I least) {
+    for (int shift = 0; shift < detail::width<I>; ++shift) {
+      const std::vector<I> lowest(4, least >> shift);
+      const std::vector<I> highest(4, ~(least >> shift));
+      check_exact(lowest, lowest);
+      check_exact(highest, highest);
+      check_exact(highest, std::vector<I>(4, -highest[0]));
+      std::vector<I> a = random_words<I>(random, 1 + random() % 20);
+      for (I& x : a) x >>= shift;
+      check_exact(a, random_words<I>(random, 1 + random() % 20));
+    }
+  };
+  check_sizes(INT64_MIN);
+  check_sizes(static_cast<i128>(u128{1} << 127));
+}
+
+MODULI_ON_EVERY_BACKEND(Convolve);
+
+TEST(ConvolveArguments, AreRefusedWithWhatWouldWork) {
+  const std::vector<uint32_t> a{1, 2, 3};
+  std::vector<uint32_t> out(4);
+  EXPECT_THAT(refusal([&] { convolve(a, a, std::span(out), 7); }), HasSubstr("give it 5"));
+  EXPECT_THAT(refusal([&] { convolve(a, a, 0); }), HasSubstr("1 or more"));
+  EXPECT_THAT(refusal([&] { convolve(a, a, (uint64_t{1} << 32) + 1); }), HasSubstr("std::uint64_t"));
+  EXPECT_THAT(refusal([&] { convolve(a, a, Modulus<u128>::power_of_two(128)); }), HasSubstr("moduli::u128"));
+  EXPECT_THAT(refusal([&] { convolve(a, a, 7, {.device = Device::cuda(999)}); }), HasSubstr("use cpu"));
+  EXPECT_THAT(refusal([] { convolve_size(1 << 30, 2); }), HasSubstr("at most 2^30"));
+  EXPECT_THAT(refusal([] { convolve_size(SIZE_MAX, 2); }), HasSubstr("at most 2^30"));
+  EXPECT_EQ(convolve_size(1 << 30, 1 << 30, {.wrap = Wrap::cyclic}), 1U << 30);
+}
+
+TEST(ConvolveArguments, NeedOneTransformWhereThePrimeHasTheRoots) {
+  EXPECT_EQ(convolve_workspace_bytes<uint64_t>(512, 513, 998'244'353), sizeof(uint32_t) * 2 * 1024);
+  EXPECT_EQ(convolve_workspace_bytes<uint64_t>(512, 513, 1'000'000'007), sizeof(uint64_t) * 3 * 1024);
+}
+
+}  // namespace
+}  // namespace moduli::test
