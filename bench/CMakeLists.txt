@@ -1,0 +1,8 @@
+# moduli_bench(name library...): the program bench_<name>, from <name>.cpp, which times us beside a peer.
+function(moduli_bench name)
+  add_executable(bench_${name} ${name}.cpp)
+  target_link_libraries(bench_${name} PRIVATE moduli_timing ${ARGN})
+endfunction()
+
+find_library(FLINT_LIBRARY flint REQUIRED)
+moduli_bench(products ${FLINT_LIBRARY} ${GMP_LIBRARY})

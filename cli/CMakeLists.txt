@@ -1,0 +1,22 @@
+find_package(CLI11 2.1 REQUIRED)
+find_package(nlohmann_json 3 REQUIRED)
+find_library(GMP_LIBRARY gmp REQUIRED)
+find_library(GMPXX_LIBRARY gmpxx REQUIRED)
+
+# What the command line shares with the programs in bench/.
+add_library(moduli_timing STATIC benchmark.cpp output.cpp product_sides.cpp progress.cpp)
+target_include_directories(moduli_timing PUBLIC ${PROJECT_SOURCE_DIR})
+target_link_libraries(moduli_timing PUBLIC moduli moduli_internal PRIVATE nlohmann_json::nlohmann_json)
+
+add_executable(moduli_cli
+  main.cpp arguments.cpp number.cpp
+  arithmetic.cpp
+  bench.cpp bench_products.cpp
+  info.cpp
+  isprime.cpp
+  primes.cpp
+)
+set_target_properties(moduli_cli PROPERTIES OUTPUT_NAME moduli)
+target_link_libraries(moduli_cli PRIVATE moduli_timing CLI11::CLI11 ${GMPXX_LIBRARY} ${GMP_LIBRARY})
+# Argument parsing is not hot, and compiles three times as fast this way.
+set_source_files_properties(main.cpp PROPERTIES COMPILE_OPTIONS -O0)

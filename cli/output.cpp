@@ -1,0 +1,66 @@
+#include "cli/output.hpp"
+
+#include <cerrno>
+#include <cstdio>
+#include <cstring>
+#include <new>
+#include <nlohmann/json.hpp>
+
+#include "cli/progress.hpp"
+
+namespace moduli::cli {
+
+std::string to_json(const Fields& fields) {
+  const auto dump = [](const auto& value) {
+    return nlohmann::json(value).dump(-1, ' ', false, nlohmann::json::error_handler_t::replace);
+  };
+  std::string line;
+  for (const auto& [name, value] : fields) {
+    line += (line.empty() ? "" : ", ") + dump(name) + ": " + std::visit(dump, value);
+  }
+  return "{" + line + "}";
+}
+
+void write_output(std::string_view text) {
+  Progress::erase();
+  if (std::fwrite(text.data(), 1, text.size(), stdout) != text.size() || std::fflush(stdout) != 0) {
+    throw std::runtime_error(std::string("cannot write to standard output: ") + std::strerror(errno));
+  }
+}
+
+void print_result(bool json, const Fields& fields, const std::string& text) {
+  write_output((json ? to_json(fields) : text) + '\n');
+}
+
+void warn(const std::string& message) {
+  Progress::erase();
+  std::fputs(("moduli: " + message + '\n').c_str(), stderr);
+}
+
+std::string quote(std::string_view text) {
+  constexpr std::size_t longest = 60;
+  std::string shown;
+  for (const unsigned char c : text) {
+    const bool continues_character = (c & 0xC0) == 0x80;
+    if (shown.size() >= longest + (continues_character ? 3 : 0)) return "'" + shown + "...'";
+    shown += c < ' ' || c == 0x7F ? '?' : static_cast<char>(c);
+  }
+  return "'" + shown + "'";
+}
+
+int exit_status_of(const std::function<void()>& body) {
+  try {
+    body();
+    return 0;
+  } catch (const CheckFailed& error) {
+    warn(error.what());
+    return 1;
+  } catch (const std::bad_alloc&) {
+    warn("out of memory: use a smaller size, or a machine with more memory");
+  } catch (const std::exception& error) {
+    warn(error.what());
+  }
+  return 2;
+}
+
+}  // namespace moduli::cli

@@ -1,0 +1,43 @@
+// Results to standard output, and trouble to standard error.
+#pragma once
+
+#include <cstdint>
+#include <functional>
+#include <stdexcept>
+#include <string>
+#include <string_view>
+#include <utility>
+#include <variant>
+#include <vector>
+
+namespace moduli::cli {
+
+/// One JSON object, in order. A residue or a factor goes in as a decimal string: it may not fit a double.
+using Fields = std::vector<std::pair<std::string, std::variant<std::string, bool, std::int64_t, std::uint64_t,
+                                                               double, std::vector<std::string>>>>;
+
+/// On one line.
+std::string to_json(const Fields& fields);
+
+/// Writes at once, with no buffer. A failed write is an error.
+void write_output(std::string_view text);
+
+/// One line: the fields under --json, else the text.
+void print_result(bool json, const Fields& fields, const std::string& text);
+
+/// "moduli: message" on standard error.
+void warn(const std::string& message);
+
+/// A user's text in quotes, cut short and with control characters replaced, for a message.
+std::string quote(std::string_view text);
+
+/// A result that was checked and found wrong.
+class CheckFailed : public std::runtime_error {
+ public:
+  using std::runtime_error::runtime_error;
+};
+
+/// Runs the program's body, and reports what it throws. 0 for done, 1 for CheckFailed, else 2.
+int exit_status_of(const std::function<void()>& body);
+
+}  // namespace moduli::cli
