@@ -40,6 +40,26 @@ inline U64s mul_low_halves(U64s a, U64s b) { return U64s(_mm256_mul_epu32(__m256
 inline I64s mul_low_halves(I64s a, I64s b) { return I64s(_mm256_mul_epi32(__m256i(a), __m256i(b))); }
 #endif
 
+// odd_lanes: each odd lane, in its own place and the one below. Written as a shuffle, it folds on a splat.
+// high_halves: the high halves of the lanes of `even` and `odd`, in turn.
+#if defined(__AVX512F__)
+inline U32s odd_lanes(U32s a) {
+  return __builtin_shufflevector(a, a, 1, 1, 3, 3, 5, 5, 7, 7, 9, 9, 11, 11, 13, 13, 15, 15);
+}
+inline U32s high_halves(U64s even, U64s odd) {
+  return U32s(_mm512_mask_shuffle_epi32(__m512i(odd), 0x5555, __m512i(even), _MM_PERM_DDBB));
+}
+inline F64s fused_multiply_add(F64s a, F64s b, F64s c) { return _mm512_fmadd_pd(a, b, c); }
+inline bool share_a_bit(U64s a, U64s b) { return _mm512_test_epi64_mask(__m512i(a), __m512i(b)) != 0; }
+#else
+inline U32s odd_lanes(U32s a) { return __builtin_shufflevector(a, a, 1, 1, 3, 3, 5, 5, 7, 7); }
+inline U32s high_halves(U64s even, U64s odd) {
+  return U32s(_mm256_blend_epi32(__m256i(even >> 32), __m256i(odd), 0xAA));
+}
+inline F64s fused_multiply_add(F64s a, F64s b, F64s c) { return _mm256_fmadd_pd(a, b, c); }
+inline bool share_a_bit(U64s a, U64s b) { return _mm256_testz_si256(__m256i(a), __m256i(b)) == 0; }
+#endif
+
 #if defined(__AVX512IFMA__)
 /// sum + bits 0 to 51 of the product of the low 52 bits of a and b.
 inline U64s add_product_low52(U64s sum, U64s a, U64s b) {

@@ -20,11 +20,12 @@
 
 namespace moduli::detail {
 
-/// A constant factor, and the constant that gives the quotient of its products.
-template <class Words>
+/// A constant factor, and the constant that gives the quotient of its products, in any form that the lanes'
+/// mul_high takes.
+template <class Words, class Quotient = Words>
 struct Twiddle {
   Words factor;
-  Words quotient;
+  Quotient quotient;
 };
 
 /// Where a butterfly stands in its network, so that it reduces only where a bound needs it.

@@ -9,44 +9,53 @@
 
 namespace moduli::detail {
 
-/// Levels 0 to Levels - 1 of the 2^Levels values. twiddle(level, block) counts both from this network's root.
+/// One level of a network of 2^Levels values. twiddle(level, block) counts both from the network's root.
+template <int Levels, int Level, class Arithmetic, class Words, class Twiddles>
+MODULI_INLINE void forward_level(const Arithmetic& arithmetic, Words* values, const Twiddles& twiddle) {
+  constexpr int half = 1 << (Levels - 1 - Level);
+  MODULI_UNROLL
+  for (int block = 0; block < 1 << Level; ++block) {
+    const auto w = twiddle(Level, block);
+    const int first = 2 * half * block;
+    MODULI_UNROLL
+    for (int i = first; i < first + half; ++i) {
+      arithmetic.forward(values[i], values[i + half], w, {Level, Levels, 0});
+    }
+  }
+}
+
 template <int Levels, int Level = 0, class Arithmetic, class Words, class Twiddles>
 MODULI_INLINE void forward_network(const Arithmetic& arithmetic, Words* values, const Twiddles& twiddle) {
   if constexpr (Level < Levels) {
-    constexpr int half = 1 << (Levels - 1 - Level);
-    MODULI_UNROLL
-    for (int block = 0; block < 1 << Level; ++block) {
-      const Twiddle<Words> w = twiddle(Level, block);
-      Words* x = values + 2 * half * block;
-      MODULI_UNROLL
-      for (int i = 0; i < half; ++i) arithmetic.forward(x[i], x[i + half], w, {Level, Levels, 0});
-    }
+    forward_level<Levels, Level>(arithmetic, values, twiddle);
     forward_network<Levels, Level + 1>(arithmetic, values, twiddle);
   }
 }
 
-/// Value i of a block that has been through `layers` inverse layers: its last product was at its top set bit.
-MODULI_INLINE constexpr int sums_since_product(int i, int layers) {
-  return layers - (i > 0) - (i > 1) - (i > 3) - (i > 7) - (i > 15);
+/// Undoes a level, given the inverses of its twiddles, and doubles the values.
+template <int Levels, int Level, class Arithmetic, class Words, class Twiddles>
+MODULI_INLINE void inverse_level(const Arithmetic& arithmetic, Words* values, const Twiddles& twiddle) {
+  constexpr int layer = Levels - 1 - Level;
+  constexpr int half = 1 << layer;
+  static_assert(half <= 32);
+  MODULI_UNROLL
+  for (int block = 0; block < 1 << Level; ++block) {
+    const auto w = twiddle(Level, block);
+    const int first = 2 * half * block;
+    MODULI_UNROLL
+    for (int i = 0; i < half; ++i) {
+      // Value i of a block was last multiplied in the layer of its top set bit.
+      const int sums = layer - (i > 0) - (i > 1) - (i > 3) - (i > 7) - (i > 15);
+      arithmetic.inverse(values[first + i], values[first + i + half], w, {layer, Levels, sums});
+    }
+  }
 }
 
-/// Undoes the levels from Levels - 1 down to Last, given the inverses of their twiddles, and doubles the
-/// values at each.
+/// Undoes the levels from Levels - 1 down to Last.
 template <int Levels, int Last = 0, int Level = Levels - 1, class Arithmetic, class Words, class Twiddles>
 MODULI_INLINE void inverse_network(const Arithmetic& arithmetic, Words* values, const Twiddles& twiddle) {
-  static_assert(Levels <= 6);
   if constexpr (Level >= Last) {
-    constexpr int layer = Levels - 1 - Level;
-    constexpr int half = 1 << layer;
-    MODULI_UNROLL
-    for (int block = 0; block < 1 << Level; ++block) {
-      const Twiddle<Words> w = twiddle(Level, block);
-      Words* x = values + 2 * half * block;
-      MODULI_UNROLL
-      for (int i = 0; i < half; ++i) {
-        arithmetic.inverse(x[i], x[i + half], w, {layer, Levels, sums_since_product(i, layer)});
-      }
-    }
+    inverse_level<Levels, Level>(arithmetic, values, twiddle);
     inverse_network<Levels, Last, Level - 1>(arithmetic, values, twiddle);
   }
 }

@@ -38,22 +38,28 @@ class ShoupArithmetic : public PrimeField<L> {
     return {w, (0 - leave_product(mul(w, r_))) * inverse_};
   }
 
-  [[nodiscard]] MODULI_INLINE Words mul(Words y, Twiddle<Words> w) const {
-    const Words quotient = Estimated ? L::mul_high_estimate(y, w.quotient) : L::mul_high(y, w.quotient);
-    return below_bound < Estimated ? 4 : 2 > (y * w.factor - quotient * p());
+  template <class Quotient>
+  [[nodiscard]] MODULI_INLINE Words mul(Words y, Twiddle<Words, Quotient> w) const {
+    if constexpr (Estimated) {
+      return below_bound<4>(y * w.factor - L::mul_high_estimate(y, w.quotient) * p());
+    } else {
+      return below_bound<2>(y * w.factor - L::mul_high(y, w.quotient) * p());
+    }
   }
 
   [[nodiscard]] MODULI_INLINE Words sum(Words x, Words y) const { return x + y; }
   [[nodiscard]] MODULI_INLINE Words difference(Words x, Words y) const { return x + bound_ - y; }
 
-  MODULI_INLINE void forward(Words& x, Words& y, Twiddle<Words> w, Step /*step*/) const {
+  template <class Quotient>
+  MODULI_INLINE void forward(Words& x, Words& y, Twiddle<Words, Quotient> w, Step /*step*/) const {
     const Words scaled = mul(y, w);
     const Words reduced = L::reduce_once(x, bound_);
     x = sum(reduced, scaled);
     y = difference(reduced, scaled);
   }
 
-  MODULI_INLINE void inverse(Words& x, Words& y, Twiddle<Words> w, Step /*step*/) const {
+  template <class Quotient>
+  MODULI_INLINE void inverse(Words& x, Words& y, Twiddle<Words, Quotient> w, Step /*step*/) const {
     const Words total = sum(x, y);
     y = mul(difference(x, y), w);
     x = L::reduce_once(total, bound_);

@@ -1,0 +1,91 @@
+// NttKernels on a given arithmetic.
+#pragma once
+
+#include "ntt/cpu/passes.hpp"
+#include "ntt/cpu/tiles.hpp"
+
+namespace moduli::MODULI_ISA {
+
+template <class Arithmetic, class T = typename Arithmetic::Lane>
+class ArithmeticKernels final : public detail::NttKernels<T> {
+ public:
+  explicit ArithmeticKernels(T prime)
+      : arithmetic_(prime), product_divisor_(Arithmetic::product_divisor(prime)) {}
+
+  [[nodiscard]] typename detail::NttKernels<T>::Shape shape() const override {
+    return {tile_levels + lane_levels<Arithmetic>, small_levels + lane_levels<Arithmetic>, product_divisor_};
+  }
+
+  void forward_pass(const Blocks<T>& blocks, int levels, std::size_t stride,
+                    std::size_t columns) const override {
+    unrolled<detail::NttKernels<T>::max_pass_levels>([&](auto i) {
+      if (levels == i + 1) MODULI_ISA::forward_pass<i + 1>(arithmetic_, blocks, stride, columns);
+    });
+  }
+
+  void inverse_pass(const Blocks<T>& blocks, int levels, std::size_t stride, std::size_t columns,
+                    const Scale<T>& scale) const override {
+    unrolled<detail::NttKernels<T>::max_pass_levels>([&](auto i) {
+      if (levels == i + 1) MODULI_ISA::inverse_pass<i + 1>(arithmetic_, blocks, stride, columns, scale);
+    });
+  }
+
+  void forward_tiles(const Blocks<T>& tiles, bool small, int skipped, bool for_product) const override {
+    if (small) return MODULI_ISA::forward_tiles<small_levels>(arithmetic_, tiles, skipped, for_product);
+    MODULI_ISA::forward_tiles<tile_levels>(arithmetic_, tiles, skipped, for_product);
+  }
+
+  void inverse_tiles(const Blocks<T>& tiles, bool small, int skipped, const Scale<T>& scale) const override {
+    if (small) return MODULI_ISA::inverse_tiles<small_levels>(arithmetic_, tiles, skipped, scale);
+    MODULI_ISA::inverse_tiles<tile_levels>(arithmetic_, tiles, skipped, scale);
+  }
+
+  void multiply_words(T* out, const T* words, std::size_t count, T factor) const override {
+    for_each_product(arithmetic_, words, count, factor,
+                     [out](std::size_t i, Words product) { store(out + i, product); });
+  }
+
+  void fill_heap(Heap<T> heap, const T* words, const T* firsts, std::size_t stride, int from,
+                 int to) const override {
+    const Arithmetic arithmetic = arithmetic_;
+    for (int level = from; level < to; ++level) {
+      const std::size_t count = std::size_t{1} << level;
+      for_each_product(arithmetic, words, count, firsts[level * stride], [&](std::size_t i, Words product) {
+        const Twiddle<Words> w = arithmetic.prepare(product);
+        store(heap.factors + count + i, w.factor);
+        store(heap.quotients + count + i, w.quotient);
+      });
+    }
+  }
+
+ private:
+  using L = typename Arithmetic::Lanes;
+  using Words = typename Arithmetic::Words;
+
+  // A tile takes half of the registers.
+  static constexpr int tile_levels = sizeof(Words) == 64 ? 4 : 3;
+  static constexpr int small_levels = tile_levels - 2;
+
+  template <class Use>
+  MODULI_INLINE static void for_each_product(const Arithmetic& arithmetic, const T* words, std::size_t count,
+                                             T factor, const Use& use) {
+    const Twiddle<Words> w = arithmetic.prepare(L::splat(factor));
+    for (std::size_t i = 0; i < count; i += L::count) {
+      use(i, detail::mul_canonical(arithmetic, load<Words>(words + i), w));
+    }
+  }
+
+  GuardedArithmetic<Arithmetic> arithmetic_;
+  T product_divisor_;
+};
+
+/// The kernels of the first arithmetic that takes the prime.
+template <class First, class... Others, class T>
+const detail::NttKernels<T>* new_first_that_fits(T prime) {
+  if constexpr (sizeof...(Others) > 0) {
+    if (detail::bit_length(prime) > First::max_bits) return new_first_that_fits<Others...>(prime);
+  }
+  return new ArithmeticKernels<First>(prime);  // NOLINT(cppcoreguidelines-owning-memory)
+}
+
+}  // namespace moduli::MODULI_ISA

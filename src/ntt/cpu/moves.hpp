@@ -1,0 +1,23 @@
+// The steps of a transform that only move words.
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+
+#include "moduli/core/config.hpp"
+#include "platform/dispatch.hpp"
+
+namespace moduli {
+
+// reverse_bits: puts rows of 2^levels words in bit-reversed order. Threads may each do one of `parts` parts,
+// a power of two.
+// narrow: shortens words, after reducing any that would not fit. The output may start where the input does.
+// widen: lengthens words. The output may start where the input does.
+MODULI_DECLARE_PER_ISA(template <class T> void reverse_bits(T* values, std::size_t rows, int levels,
+                                                            std::size_t part, std::size_t parts);
+                       template <class Short, class Long>
+                       void narrow(Short* out, const Long* words, std::size_t count, Short prime);
+                       template <class Short, class Long>
+                       void widen(Long* out, const Short* words, std::size_t count);)
+
+}  // namespace moduli
