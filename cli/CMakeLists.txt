@@ -9,11 +9,13 @@ target_include_directories(moduli_timing PUBLIC ${PROJECT_SOURCE_DIR})
 target_link_libraries(moduli_timing PUBLIC moduli moduli_internal PRIVATE nlohmann_json::nlohmann_json)
 
 add_executable(moduli_cli
-  main.cpp arguments.cpp number.cpp
+  main.cpp arguments.cpp number.cpp tokens.cpp read_numbers.cpp print_numbers.cpp
   arithmetic.cpp
-  bench.cpp bench_products.cpp
+  bench.cpp bench_products.cpp bench_transforms.cpp
+  convolve.cpp
   info.cpp
   isprime.cpp
+  ntt.cpp
   primes.cpp
 )
 set_target_properties(moduli_cli PROPERTIES OUTPUT_NAME moduli)

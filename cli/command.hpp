@@ -48,6 +48,8 @@ Command powmod_command();
 Command invmod_command();
 Command isprime_command();
 Command primes_command();
+Command ntt_command();
+Command convolve_command();
 Command bench_command();
 
 }  // namespace moduli::cli
