@@ -1,0 +1,1 @@
+moduli_test(arrays number_theory_test.cpp)

@@ -23,14 +23,16 @@ TEST(Device, ParsesItsOwnNames) {
 
 TEST(Device, RejectsOtherNames) {
   for (const char* name : {"", "gpu", "CPU", "cuda:", "cuda:x", "cuda:0x", "cuda:99999999999"}) {
-    EXPECT_THAT([&] { Device::parse(name); }, ThrowsMessage<std::invalid_argument>(HasSubstr("use cpu, cuda or cuda:N")))
+    EXPECT_THAT([&] { Device::parse(name); },
+                ThrowsMessage<std::invalid_argument>(HasSubstr("use cpu, cuda or cuda:N")))
         << name;
   }
 }
 
 TEST(Device, AMissingOneIsAnError) {
   for (const Device absent : {Device::cuda(static_cast<int>(gpus().size())), Device::cuda(-1)}) {
-    EXPECT_THAT([&] { Device::parse(to_string(absent)); }, ThrowsMessage<std::invalid_argument>(HasSubstr(": use cpu")));
+    EXPECT_THAT([&] { Device::parse(to_string(absent)); },
+                ThrowsMessage<std::invalid_argument>(HasSubstr(": use cpu")));
     EXPECT_THROW(DeviceArray<int>(1, absent), std::invalid_argument);
   }
 }

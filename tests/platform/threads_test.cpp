@@ -64,7 +64,9 @@ TEST(Pool, RethrowsAndStaysUsable) {
 
 TEST(Pool, AllowsNestedCalls) {
   std::atomic<int> correct = 0;
-  parallel_for(20, 3, [&](std::size_t /*index*/, int /*worker*/) { correct += visits_each_index_once(30, 3) ? 1 : 0; });
+  parallel_for(20, 3, [&](std::size_t /*index*/, int /*worker*/) {
+    correct += visits_each_index_once(30, 3) ? 1 : 0;
+  });
   EXPECT_EQ(correct, 20);
 }
 
