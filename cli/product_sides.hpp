@@ -27,58 +27,68 @@ struct ProductJob {
   std::array<std::uint64_t, products_per_repeat> b;
 };
 
-template <class Value, class Multiply, std::size_t... Chain>
-void run_chains(const Value* a, const Value* b, Value* c, Multiply multiply, std::size_t repeats,
+template <class Form>
+using Values = std::array<decltype(std::declval<Form>().enter(0)), products_per_repeat>;
+
+template <class Form, std::size_t... Chain>
+void run_chains(const Form form, const ProductJob& job, Values<Form>& c, std::size_t repeats,
                 std::index_sequence<Chain...> /*chains*/) {
-  std::array<Value, sizeof...(Chain)> x = {a[Chain]...};
-  const Value y = b[0];
+  std::array x = {form.enter(job.a[Chain])...};
+  const auto y = form.enter(job.b[0]);
   for (std::size_t step = 0; step < repeats * products_per_repeat; step += x.size()) {
-    ((x[Chain] = multiply(x[Chain], y)), ...);
+    ((x[Chain] = form.multiply(x[Chain], y)), ...);
   }
   ((c[Chain] = x[Chain]), ...);
 }
 
-/// `enter` turns a word into the side's form of number, and `leave` turns it back. Neither is timed.
-template <class Enter, class Multiply, class Leave>
-Side product_side(std::string name, const ProductJob& job, Enter enter, Multiply multiply, Leave leave) {
-  using Value = decltype(enter(job.modulus));
-  struct Arrays {
-    std::array<Value, products_per_repeat> a, b, c;
-  };
-  const auto arrays = std::make_shared<Arrays>();
-  for (std::size_t i = 0; i < products_per_repeat; ++i) {
-    arrays->a[i] = enter(job.a[i]);
-    arrays->b[i] = enter(job.b[i]);
-    arrays->c[i] = enter(0);
+template <class Form>
+void run_array(const Form form, const Values<Form>& a, const Values<Form>& b, Values<Form>& c,
+               std::size_t repeats) {
+  for (; repeats > 0; --repeats) {
+    for (std::size_t i = 0; i < products_per_repeat; ++i) c[i] = form.multiply(a[i], b[i]);
+    opaque(c);
   }
-  const auto run = [arrays, multiply, pattern = job.pattern](std::size_t repeats) {
-    auto& [a, b, c] = *arrays;
-    const Multiply local = multiply;  // So that stores to c cannot alias its constants.
-    if (pattern == Pattern::latency) {
-      run_chains(a.data(), b.data(), c.data(), local, repeats, std::make_index_sequence<1>());
-    } else if (pattern == Pattern::chains) {
-      run_chains(a.data(), b.data(), c.data(), local, repeats, std::make_index_sequence<8>());
-    } else {
-      for (; repeats > 0; --repeats) {
-        for (std::size_t i = 0; i < products_per_repeat; ++i) c[i] = local(a[i], b[i]);
-        opaque(c);
-      }
-    }
+}
+
+/// A Form has multiply, enter to turn a word into its kind of number, and leave to turn that back.
+template <class Form>
+Side product_side(std::string name, const ProductJob& job, const Form& form) {
+  struct State {
+    Values<Form> a, b, c;
   };
-  const auto digest = [arrays, run, leave] {
+  const auto state = std::make_shared<State>();
+  for (std::size_t i = 0; i < products_per_repeat; ++i) {
+    state->a[i] = form.enter(job.a[i]);
+    state->b[i] = form.enter(job.b[i]);
+    state->c[i] = form.enter(0);
+  }
+  const auto run = [state, form, job](std::size_t repeats) {
+    if (job.pattern == Pattern::latency)
+      run_chains(form, job, state->c, repeats, std::make_index_sequence<1>());
+    if (job.pattern == Pattern::chains)
+      run_chains(form, job, state->c, repeats, std::make_index_sequence<8>());
+    if (job.pattern == Pattern::array) run_array(form, state->a, state->b, state->c, repeats);
+  };
+  const auto digest = [state, form, run] {
     run(1);
     std::uint64_t sum = 0;
-    for (const Value& x : arrays->c) sum = 31 * sum + leave(x);
+    for (const auto& x : state->c) sum = 31 * sum + form.leave(x);
     return sum;
   };
   return {std::move(name), run, digest};
 }
 
-/// A side that works on plain words.
+template <class Multiply>
+struct PlainWords {
+  Multiply multiply;
+
+  static std::uint64_t enter(std::uint64_t x) { return x; }
+  static std::uint64_t leave(std::uint64_t x) { return x; }
+};
+
 template <class Multiply>
 Side word_side(std::string name, const ProductJob& job, Multiply multiply) {
-  const auto same = [](std::uint64_t x) { return x; };
-  return product_side(std::move(name), job, same, multiply, same);
+  return product_side(std::move(name), job, PlainWords<Multiply>{multiply});
 }
 
 /// Residue values, Modulus::mul, the one-off mulmod and the 128-bit %, in that order.

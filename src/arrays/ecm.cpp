@@ -1,11 +1,15 @@
 #include "arrays/ecm.hpp"
 
 #include <algorithm>
+#include <array>
+#include <atomic>
 #include <cstddef>
 #include <utility>
 #include <vector>
 
 #include "moduli/core.hpp"
+#include "moduli/runtime.hpp"
+#include "platform/threads.hpp"
 
 namespace moduli::detail {
 namespace {
@@ -13,7 +17,7 @@ namespace {
 // Stage 1's bound doubles up to the best one for 64-bit factors, the largest that n can need.
 constexpr std::size_t first_bound = 250;
 constexpr std::size_t last_bound = 8000;
-constexpr int curves_per_bound = 12;
+constexpr std::size_t curves_per_bound = 16;
 // At this ratio of the bounds, the two stages take about equally long.
 constexpr std::size_t stage2_ratio = 80;
 // Stage 2 meets each prime as a multiple of this, plus or minus one of only 48 offsets.
@@ -107,7 +111,7 @@ Number stage2(const Curve& curve, const Point& point, const std::vector<bool>& p
 }
 
 // Some divisor of n, from Suyama's curve number sigma, whose order is a multiple of 12.
-u128 try_curve(const Modulus<u128>& n, unsigned sigma, std::size_t bound, const std::vector<bool>& prime) {
+u128 try_curve(const Modulus<u128>& n, std::size_t sigma, std::size_t bound, const std::vector<bool>& prime) {
   const Number u = n.residue(sigma).pow(2) - 5;
   const Number v = n.residue(sigma) * 4;
   const Number denominator = u.pow(3) * v * 16;
@@ -122,17 +126,20 @@ u128 try_curve(const Modulus<u128>& n, unsigned sigma, std::size_t bound, const 
 
 u128 divisor_by_ecm(u128 n) {
   const Modulus modulus(n);
-  unsigned sigma = 6;
-  for (std::size_t bound = first_bound;;) {
+  std::size_t bound = first_bound;
+  for (std::size_t sigma = 6;; sigma += curves_per_bound) {
     const std::vector<bool> prime = sieve(bound * stage2_ratio);
-    bool found_all = false;
-    for (int curve = 0; curve < curves_per_bound; ++curve) {
-      const u128 divisor = try_curve(modulus, sigma++, bound, prime);
-      if (divisor != 1 && divisor != n) return divisor;
-      found_all |= divisor == n;
-    }
+    std::array<u128, curves_per_bound> divisors{};
+    std::atomic<int> winner = -1;
+    parallel_for(divisors.size(), threads(), [&](std::size_t curve, int /*worker*/) {
+      if (winner >= 0) return;
+      divisors[curve] = try_curve(modulus, sigma + curve, bound, prime);
+      if (divisors[curve] != 1 && divisors[curve] != n) winner = static_cast<int>(curve);
+    });
+    if (winner >= 0) return divisors[winner];
     // Finding every factor at once means that the bound is too high.
-    bound = found_all ? first_bound : std::min(2 * bound, last_bound);
+    bound =
+        std::count(divisors.begin(), divisors.end(), n) != 0 ? first_bound : std::min(2 * bound, last_bound);
   }
 }
 

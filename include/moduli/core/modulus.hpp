@@ -32,23 +32,23 @@ class Modulus {
   }
 
   /// m, where 0 stands for 2^width.
-  [[nodiscard]] MODULI_INLINE constexpr T value() const { return m_; }
+  [[nodiscard]] MODULI_INLINE constexpr T value() const { return ring_.m; }
   /// m - 1, which always fits.
-  [[nodiscard]] MODULI_INLINE constexpr T max() const { return m_ - 1; }
+  [[nodiscard]] MODULI_INLINE constexpr T max() const { return value() - 1; }
 
   template <Integer I>
   [[nodiscard]] MODULI_INLINE constexpr T reduce(I x) const {
     const T rest = reduce_magnitude(detail::magnitude(x));
-    return detail::is_negative(x) ? detail::sub_reduced<T>(0, rest, m_) : rest;
+    return detail::is_negative(x) ? detail::sub_reduced<T>(0, rest, value()) : rest;
   }
 
   template <Integer A, Integer B>
   [[nodiscard]] MODULI_INLINE constexpr T add(A a, B b) const {
-    return detail::add_reduced(reduced(a), reduced(b), m_);
+    return detail::add_reduced(reduced(a), reduced(b), value());
   }
   template <Integer A, Integer B>
   [[nodiscard]] MODULI_INLINE constexpr T sub(A a, B b) const {
-    return detail::sub_reduced(reduced(a), reduced(b), m_);
+    return detail::sub_reduced(reduced(a), reduced(b), value());
   }
   template <Integer A>
   [[nodiscard]] MODULI_INLINE constexpr T neg(A a) const {
@@ -64,7 +64,7 @@ class Modulus {
     if constexpr (detail::width<T> == 32) {
       return reduce(Long{as_word(a)} * as_word(s) + as_word(c));
     } else {
-      return barrett_.divide_product(reduced(a), as_word(s), reduced(c)).remainder;
+      return barrett_.divide_product(reduced(s), as_word(a), reduced(c)).remainder;
     }
   }
 
@@ -76,7 +76,7 @@ class Modulus {
   }
   template <Integer A>
   [[nodiscard]] MODULI_INLINE constexpr T mul(A a, Multiplier<T> b) const {
-    return detail::shoup_product(as_word(a), b.value, b.quotient, m_);
+    return detail::shoup_product(as_word(a), b.value, b.quotient, value());
   }
 
   /// 0^0 is 1. A negative exponent needs an inverse, or it is a std::domain_error.
@@ -88,18 +88,19 @@ class Modulus {
   /// Empty if a shares a factor with m.
   template <Integer A>
   [[nodiscard]] MODULI_FN constexpr Optional<T> inverse(A a) const {
-    return detail::invert(reduced(a), m_);
+    return detail::invert(reduced(a), value());
   }
 
   /// A value with operators: the quickest form for a chain of products. It may outlive this object.
   template <Integer I>
   [[nodiscard]] MODULI_INLINE constexpr Residue<T> residue(I x) const {
-    const detail::RuntimeRing<T> ring{m_, odd_inverse_};
     const T word = as_word(x);
-    return {ring, ring.montgomery().mul(word, r_squared_), word};
+    return {ring_, ring_.field.mul(word, r_squared_), word};
   }
 
-  MODULI_FN friend constexpr bool operator==(const Modulus& a, const Modulus& b) { return a.m_ == b.m_; }
+  MODULI_FN friend constexpr bool operator==(const Modulus& a, const Modulus& b) {
+    return a.value() == b.value();
+  }
 
  private:
   struct Checked {};
@@ -107,22 +108,19 @@ class Modulus {
   using Long = detail::WordFor<T, std::uint64_t>;
 
   MODULI_FN constexpr Modulus(T word, Checked /*tag*/)
-      : reciprocal_(word == 0 ? 0 : ~Long{0} / word),
-        barrett_(word),
-        m_(word),
-        odd_inverse_(detail::word_inverse(detail::odd_part(word))) {
-    if (detail::odd_part(m_) == 1) return;
+      : reciprocal_(word == 0 ? 0 : ~Long{0} / word), barrett_(word), ring_(detail::ring_of(word)) {
+    if (ring_.field.odd == 1) return;
     // R^2 modulo the odd part is (2^k R^2 mod m) / 2^k.
-    const int k = detail::trailing_zeros(m_);
+    const int k = detail::trailing_zeros(value());
     r_squared_ = barrett_.divide_high(barrett_.divide_high(T{1} << k).remainder).remainder >> k;
   }
 
   template <Word U>
   [[nodiscard]] MODULI_INLINE constexpr T reduce_magnitude(U x) const {
     if constexpr (sizeof(U) <= sizeof(Long)) {
-      return static_cast<T>(detail::reduce_word<Long>(x, m_, reciprocal_));
+      return static_cast<T>(detail::reduce_word<Long>(x, value(), reciprocal_));
     } else {
-      const Long r = 0 - Long{m_};  // Congruent to 2^64.
+      const Long r = 0 - Long{value()};  // Congruent to 2^64.
       return mul_add(static_cast<Long>(x >> 64), r, static_cast<Long>(x));
     }
   }
@@ -148,8 +146,7 @@ class Modulus {
 
   Long reciprocal_;
   detail::Barrett<T> barrett_;
-  T m_;
-  T odd_inverse_;
+  detail::RuntimeRing<T> ring_;
   T r_squared_ = 0;
 };
 

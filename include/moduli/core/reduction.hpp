@@ -18,11 +18,11 @@ MODULI_INLINE constexpr T checked_modulus(I m) {
   return static_cast<T>(magnitude(m));
 }
 
-/// a and b are below m.
+/// a - b, plus m if that is negative.
 template <Word T>
 MODULI_INLINE constexpr T sub_reduced(T a, T b, T m) {
-  const T difference = a - b;
-  return a < b ? difference + m : difference;
+  MODULI_ON_X86(width<T> >= 64, sub_reduced(a, b, m))
+  return if_below<T>(a, b, a - b + m, a - b);
 }
 
 /// a and b are below m. Their sum may not fit a word, so this subtracts.
@@ -83,7 +83,15 @@ struct Montgomery {
     return sub_reduced(x.high, mul_high<T>(x.low * inverse, odd), odd);
   }
   /// a b / R mod odd. One of a and b is below odd.
-  [[nodiscard]] MODULI_INLINE constexpr T mul(T a, T b) const { return reduce(mul_wide(a, b)); }
+  [[nodiscard]] MODULI_INLINE constexpr T mul(T a, T b) const {
+    if constexpr (width<T> == 128) {
+      return reduce(mul_wide(a, b));
+    } else {
+      // In this order the two high products run side by side, and a loop over a finds b inverse once.
+      const T high = mul_high(a, b);
+      return sub_reduced(high, mul_high<T>(a * (b * inverse), odd), odd);
+    }
+  }
 };
 
 /// Barrett's reduction, for any modulus, in the form of Moeller and Granlund ("Improved division by
@@ -98,7 +106,8 @@ class Barrett {
 
   /// (a b + c) / m, for a and c below m. The quotient means nothing for m = R.
   [[nodiscard]] MODULI_INLINE constexpr Division<T> divide_product(T a, T b, T c = 0) const {
-    return divide_shifted(mul_wide<T>(a << shift_, b) + Wide<T>{0, c << shift_});
+    const Wide<T> product = mul_wide<T>(a << shift_, b);
+    return divide_shifted(__builtin_constant_p(c) && c == 0 ? product : product + Wide<T>{0, c << shift_});
   }
   /// a R / m, for a below m.
   [[nodiscard]] MODULI_INLINE constexpr Division<T> divide_high(T a) const {
@@ -110,10 +119,9 @@ class Barrett {
     const Wide<T> estimate = mul_wide(x.high, reciprocal_) + Wide<T>{x.high + 1, x.low};
     T quotient = estimate.high;
     T rest = x.low - quotient * divisor_;
-    const T too_large = 0 - T{rest > estimate.low};
-    quotient += too_large;
-    rest += too_large & divisor_;
-    if (rest >= divisor_) [[unlikely]] {
+    quotient -= T{estimate.low < rest};
+    rest = if_below<T>(estimate.low, rest, rest + divisor_, rest);
+    if (MODULI_RARELY(rest >= divisor_)) {
       ++quotient;
       rest -= divisor_;
     }
@@ -128,8 +136,7 @@ class Barrett {
 /// x mod m for one word, with reciprocal = floor((R - 1) / m). The quotient is short by at most one.
 template <Word T>
 MODULI_INLINE constexpr T reduce_word(T x, T m, T reciprocal) {
-  const T rest = x - mul_high(x, reciprocal) * m;
-  return rest < m ? rest : rest - m;
+  return sub_reduced<T>(x - mul_high(x, reciprocal) * m, m, m);
 }
 
 /// Shoup's product a b mod m, for any a, with b below m and quotient = floor(b R / m).
@@ -139,7 +146,7 @@ template <Word T>
 MODULI_INLINE constexpr T shoup_product(T a, T b, T quotient, T m) {
   const Wide<T> estimate = mul_wide(a, quotient);
   const T rest = a * b - estimate.high * m;
-  return rest - m > estimate.low ? rest : rest - m;
+  return if_below<T>(estimate.low, rest - m, rest, rest - m);
 }
 
 }  // namespace moduli::detail

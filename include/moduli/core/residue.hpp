@@ -12,16 +12,20 @@ struct RuntimeRing {
   static constexpr bool is_fixed = false;
   static constexpr bool may_be_even = true;
   T m = 1;
-  T inverse = 1;
+  Montgomery<T> field = {1, 1};
 
   [[nodiscard]] MODULI_INLINE constexpr T modulus() const { return m; }
-  [[nodiscard]] MODULI_INLINE constexpr Montgomery<T> montgomery() const { return {odd_part(m), inverse}; }
+  [[nodiscard]] MODULI_INLINE constexpr Montgomery<T> montgomery() const { return field; }
   /// x R modulo the odd part.
   [[nodiscard]] MODULI_INLINE constexpr T scale(T x) const {
-    const T odd = odd_part(m);
-    return divide<T>({remainder(x, odd), 0}, odd).remainder;
+    return divide<T>({remainder(x, field.odd), 0}, field.odd).remainder;
   }
 };
+
+template <Word T>
+MODULI_INLINE constexpr RuntimeRing<T> ring_of(T m) {
+  return {m, {odd_part(m), word_inverse(odd_part(m))}};
+}
 
 template <u128 M>
 using WordHolding = std::conditional_t<((M - 1) >> 32) == 0, std::uint32_t,
@@ -34,11 +38,11 @@ struct FixedRing {
 
   MODULI_INLINE static constexpr T modulus() { return M; }
   MODULI_INLINE static constexpr Montgomery<T> montgomery() {
-    constexpr Montgomery<T> constants{odd_part(M), word_inverse(odd_part(M))};
+    constexpr Montgomery<T> constants = ring_of(M).field;
     return constants;
   }
   MODULI_INLINE static constexpr T scale(T x) {
-    constexpr RuntimeRing<T> ring{M};
+    constexpr RuntimeRing<T> ring = ring_of(M);
     constexpr T r_squared = ring.scale(ring.scale(1));
     return montgomery().mul(x, r_squared);
   }
@@ -103,20 +107,23 @@ class Residue {
 
   MODULI_INLINE constexpr Residue& operator+=(const Residue& other) {
     require_same_modulus(other);
-    scaled_ = detail::add_reduced(scaled_, other.scaled_, ring_.montgomery().odd);
+    scaled_ = detail::add_reduced(scaled_, other.scaled_, other.ring_.montgomery().odd);
     if constexpr (Ring::may_be_even) low_ += other.low_;
     return *this;
   }
   MODULI_INLINE constexpr Residue& operator-=(const Residue& other) {
     require_same_modulus(other);
-    scaled_ = detail::sub_reduced(scaled_, other.scaled_, ring_.montgomery().odd);
+    scaled_ = detail::sub_reduced(scaled_, other.scaled_, other.ring_.montgomery().odd);
     if constexpr (Ring::may_be_even) low_ -= other.low_;
     return *this;
   }
   MODULI_INLINE constexpr Residue& operator*=(const Residue& other) {
     require_same_modulus(other);
-    scaled_ = ring_.montgomery().mul(scaled_, other.scaled_);
-    if constexpr (Ring::may_be_even) low_ *= other.low_;
+    scaled_ = other.ring_.montgomery().mul(scaled_, other.scaled_);
+    if constexpr (Ring::may_be_even) {
+      // A branch that always goes one way, and that a loop tests once.
+      if (MODULI_RARELY(other.modulus() != other.ring_.montgomery().odd)) low_ *= other.low_;
+    }
     return *this;
   }
   /// A divisor with no inverse is a std::domain_error.

@@ -2,6 +2,14 @@
 #pragma once
 
 #include "moduli/core/word.hpp"
+#include "moduli/core/x86.hpp"
+
+/// Keeps a branch that is seldom taken from becoming a selection.
+#if MODULI_IN_KERNEL
+#define MODULI_RARELY(condition) (condition)
+#else
+#define MODULI_RARELY(condition) __builtin_expect_with_probability(condition, 0, 0.999)
+#endif
 
 namespace moduli::detail {
 
@@ -15,22 +23,36 @@ struct Wide {
 template <Word T>
 using Twice = std::conditional_t<width<T> == 32, std::uint64_t, u128>;
 
+/// A carry out of the high word is dropped.
+template <Word T>
+MODULI_INLINE constexpr Wide<T> operator+(Wide<T> a, Wide<T> b) {
+  MODULI_ON_X86(width<T> == 64, add_wide(a, b))
+  const T low = a.low + b.low;
+  return {a.high + b.high + T{low < a.low}, low};
+}
+
+MODULI_INLINE constexpr Wide<std::uint64_t> halves(u128 x) {
+  return {static_cast<std::uint64_t>(x >> 64), static_cast<std::uint64_t>(x)};
+}
+
+MODULI_INLINE constexpr u128 joined(Wide<std::uint64_t> x) { return (u128{x.high} << 64) | x.low; }
+
 template <Word T>
 MODULI_INLINE constexpr Wide<T> mul_wide(T a, T b) {
+  MODULI_ON_X86(width<T> == 64, mul_wide<Wide<T>>(a, b))
   if constexpr (width<T> < 128) {
     const Twice<T> product = Twice<T>{a} * b;
     return {static_cast<T>(product >> width<T>), static_cast<T>(product)};
   } else {
-    using Half = std::uint64_t;
-    const auto a_low = static_cast<Half>(a);
-    const auto a_high = static_cast<Half>(a >> 64);
-    const auto b_low = static_cast<Half>(b);
-    const auto b_high = static_cast<Half>(b >> 64);
+    using Pair = Wide<std::uint64_t>;
+    const Pair x = halves(a);
+    const Pair y = halves(b);
     // A product of two halves plus two more halves never overflows.
-    const u128 low = u128{a_low} * b_low;
-    const u128 first = u128{a_high} * b_low + (low >> 64);
-    const u128 second = u128{a_low} * b_high + static_cast<Half>(first);
-    return {u128{a_high} * b_high + (first >> 64) + (second >> 64), (second << 64) | static_cast<Half>(low)};
+    const Pair low = mul_wide(x.low, y.low);
+    const Pair first = mul_wide(x.high, y.low) + Pair{0, low.high};
+    const Pair second = mul_wide(x.low, y.high) + Pair{0, first.low};
+    const Pair high = mul_wide(x.high, y.high) + Pair{0, first.high} + Pair{0, second.high};
+    return {joined(high), joined({second.low, low.low})};
   }
 }
 
@@ -39,11 +61,11 @@ MODULI_INLINE constexpr T mul_high(T a, T b) {
   return mul_wide(a, b).high;
 }
 
-/// A carry out of the high word is dropped.
+/// For a choice that cannot be predicted.
 template <Word T>
-MODULI_INLINE constexpr Wide<T> operator+(Wide<T> a, Wide<T> b) {
-  const T low = a.low + b.low;
-  return {a.high + b.high + T{low < a.low}, low};
+MODULI_INLINE constexpr T if_below(T a, T b, T then, T otherwise) {
+  MODULI_ON_X86(width<T> >= 64, if_below(a, b, then, otherwise))
+  return a < b ? then : otherwise;
 }
 
 template <Word T>
@@ -51,16 +73,6 @@ struct Division {
   T quotient;
   T remainder;
 };
-
-#if defined(__x86_64__) && !MODULI_IN_KERNEL
-// The compiler cannot know that the quotient fits a word, and would call a library routine.
-template <Word T>
-MODULI_INLINE Division<T> divide_by_instruction(Wide<T> x, T divisor) {
-  // Volatile because it can fault, so it must stay behind the caller's checks.
-  __asm__ volatile("div %2" : "+a"(x.low), "+d"(x.high) : "r"(divisor) : "cc");
-  return {x.low, x.high};
-}
-#endif
 
 /// One step of long division (Knuth's algorithm D): (high 2^64 + digit) / divisor.
 /// The divisor's top bit is set, and high is below it.
@@ -79,10 +91,8 @@ MODULI_FN constexpr Division<u128> divide_step(u128 high, std::uint64_t digit, u
 /// Division with no set-up. x.high is below the divisor.
 template <Word T>
 MODULI_FN constexpr Division<T> divide(Wide<T> x, T divisor) {
+  MODULI_ON_X86(width<T> <= 64, divide<Division<T>>(x, divisor))
   if constexpr (width<T> < 128) {
-#if defined(__x86_64__) && !MODULI_IN_KERNEL
-    if (!__builtin_is_constant_evaluated()) return divide_by_instruction(x, divisor);
-#endif
     const auto quotient = static_cast<T>(((Twice<T>{x.high} << width<T>) | x.low) / divisor);
     return {quotient, x.low - quotient * divisor};
   } else {
