@@ -56,15 +56,19 @@ class Modulus {
   }
   template <Integer A, Integer B>
   [[nodiscard]] MODULI_INLINE constexpr T mul(A a, B b) const {
-    return mul_add(a, b, 0U);
+    if constexpr (detail::width<T> == 32) {
+      return mul_add(a, b, 0U);
+    } else {
+      return barrett_.mul(reduced(b), as_word(a));
+    }
   }
-  /// a s + c, with one reduction.
+  /// a s + c
   template <Integer A, Integer S, Integer C>
   [[nodiscard]] MODULI_INLINE constexpr T mul_add(A a, S s, C c) const {
     if constexpr (detail::width<T> == 32) {
       return reduce(Long{as_word(a)} * as_word(s) + as_word(c));
     } else {
-      return barrett_.divide_product(reduced(s), as_word(a), reduced(c)).remainder;
+      return detail::add_reduced(mul(a, s), reduced(c), value());
     }
   }
 

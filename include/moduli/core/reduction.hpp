@@ -104,12 +104,11 @@ class Barrett {
         divisor_(word << shift_),
         reciprocal_(word == 0 ? 0 : divide<T>({~divisor_, ~T{0}}, divisor_).quotient) {}
 
-  /// (a b + c) / m, for a and c below m. The quotient means nothing for m = R.
-  [[nodiscard]] MODULI_INLINE constexpr Division<T> divide_product(T a, T b, T c = 0) const {
-    const Wide<T> product = mul_wide<T>(a << shift_, b);
-    return divide_shifted(__builtin_constant_p(c) && c == 0 ? product : product + Wide<T>{0, c << shift_});
+  /// a b mod m, for a below m.
+  [[nodiscard]] MODULI_INLINE constexpr T mul(T a, T b) const {
+    return divide_shifted(mul_wide<T>(a << shift_, b)).remainder;
   }
-  /// a R / m, for a below m.
+  /// a R / m, for a below m. The quotient means nothing for m = R.
   [[nodiscard]] MODULI_INLINE constexpr Division<T> divide_high(T a) const {
     return divide_shifted({a << shift_, 0});
   }
