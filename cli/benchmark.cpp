@@ -29,7 +29,9 @@ double seconds_for(const Side& side, std::size_t repeats) {
 std::size_t repeats_per_turn(const Side& side) {
   side.run(1);  // The first call pays for page faults and for loading kernels.
   std::size_t repeats = 1;
-  while (seconds_for(side, repeats) < turn_seconds) repeats *= 2;
+  const auto fills_a_turn = [&] { return seconds_for(side, repeats) >= turn_seconds; };
+  // Twice, since one long time may be an interruption.
+  while (!fills_a_turn() || !fills_a_turn()) repeats *= 2;
   return repeats;
 }
 

@@ -4,6 +4,13 @@
 #include "moduli/core/optional.hpp"
 #include "moduli/core/wide.hpp"
 
+/// Keeps a branch that is seldom taken from becoming a selection, as [[unlikely]] does not.
+#if MODULI_IN_KERNEL
+#define MODULI_RARELY(condition) (condition)
+#else
+#define MODULI_RARELY(condition) __builtin_expect_with_probability(condition, 0, 0.999)
+#endif
+
 namespace moduli::detail {
 
 /// Checks a caller's modulus, and returns it as a word.

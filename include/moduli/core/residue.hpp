@@ -122,7 +122,7 @@ class Residue {
     scaled_ = other.ring_.montgomery().mul(scaled_, other.scaled_);
     if constexpr (Ring::may_be_even) {
       // A branch that always goes one way, and that a loop tests once.
-      if (MODULI_RARELY(other.modulus() != other.ring_.montgomery().odd)) low_ *= other.low_;
+      if (other.modulus() != other.ring_.montgomery().odd) low_ *= other.low_;
     }
     return *this;
   }

@@ -4,13 +4,6 @@
 #include "moduli/core/word.hpp"
 #include "moduli/core/x86.hpp"
 
-/// Keeps a branch that is seldom taken from becoming a selection.
-#if MODULI_IN_KERNEL
-#define MODULI_RARELY(condition) (condition)
-#else
-#define MODULI_RARELY(condition) __builtin_expect_with_probability(condition, 0, 0.999)
-#endif
-
 namespace moduli::detail {
 
 template <Word T>
