@@ -24,6 +24,11 @@ struct Lanes {
 
   MODULI_INLINE static Words splat(T x) { return Words{} + x; }
 
+  MODULI_INLINE static Words whole(Words x) {
+    __asm__("" : "+v"(x));
+    return x;
+  }
+
   MODULI_INLINE static Words reduce_once(Words x, Words bound) {
     const Words rest = x - bound;
     if constexpr (has_unsigned_order) {
@@ -72,10 +77,8 @@ struct Lanes {
   MODULI_INLINE static Words add_product_high52(Words sum, Words a, Words b) {
     return MODULI_ISA::add_product_high52(sum, a, b);
   }
-  /// x, plus the addend in the lanes where x has the bit.
-  MODULI_INLINE static Words add_where_set(Words x, T bit, Words addend) {
-    const __mmask8 set = _mm512_test_epi64_mask(__m512i(x), __m512i(splat(bit)));
-    return Words(_mm512_mask_add_epi64(__m512i(x), set, __m512i(x), __m512i(addend)));
+  MODULI_INLINE static Words look_up(Words table, Words index) {
+    return Words(_mm512_maskz_permutexvar_epi64(0xFF, __m512i(index), __m512i(table)));
   }
 #endif
 

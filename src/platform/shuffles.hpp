@@ -6,6 +6,9 @@
 #include "moduli/core/config.hpp"
 #include "platform/vectors.hpp"
 
+/// After the parameters of a lambda whose captures must stay in registers.
+#define MODULI_INLINED __attribute__((always_inline))
+
 namespace moduli::MODULI_ISA {
 
 template <class T, int Count>
@@ -32,38 +35,43 @@ MODULI_INLINE void store(void* to, V value) {
   __builtin_memcpy(to, &value, sizeof value);
 }
 
+/// The same pointer, with its history hidden. g++ would give each address made from it a loop counter of its
+/// own.
+template <class T>
+MODULI_INLINE T* opaque(T* pointer) {
+  __asm__("" : "+r"(pointer));
+  return pointer;
+}
+
 /// Calls body(std::integral_constant<int, i>) for each i below Count.
 template <int Count, class Body>
 MODULI_INLINE void unrolled(const Body& body) {
-  [&]<int... I>(std::integer_sequence<int, I...>) { (body(std::integral_constant<int, I>{}), ...); }
+  [&]<int... I>(std::integer_sequence<int, I...>) MODULI_INLINED {
+    (body(std::integral_constant<int, I>{}), ...);
+  }
   (std::make_integer_sequence<int, Count>{});
 }
 
 template <class V>
 inline constexpr int lane_count = sizeof(V) / sizeof(std::declval<V>()[0]);
 
+/// Lane i of the result is lane Places[i] of a and b together.
+template <int... Places, class V>
+MODULI_INLINE V shuffled(V a, V b) {
+  return __builtin_shufflevector(a, b, Places...);
+}
+
 /// Deals the lanes of a and b in turn, first into a and then into b. That rotates the bits of a lane's place
 /// in the pair one step to the left.
 template <class V>
 MODULI_INLINE void interleave(V& a, V& b) {
   constexpr int n = lane_count<V>;
-  [&]<int... I>(std::integer_sequence<int, I...>) {
+  [&]<int... I>(std::integer_sequence<int, I...>) MODULI_INLINED {
     const V low = __builtin_shufflevector(a, b, (I / 2 + I % 2 * n)...);
     b = __builtin_shufflevector(a, b, (n / 2 + I / 2 + I % 2 * n)...);
     a = low;
   }
   (std::make_integer_sequence<int, n>{});
-}
-
-/// Undoes interleave.
-template <class V>
-MODULI_INLINE void deinterleave(V& a, V& b) {
-  [&]<int... I>(std::integer_sequence<int, I...>) {
-    const V even = __builtin_shufflevector(a, b, (2 * I)...);
-    b = __builtin_shufflevector(a, b, (2 * I + 1)...);
-    a = even;
-  }
-  (std::make_integer_sequence<int, lane_count<V>>{});
 }
 
 #if MODULI_HAS_VECTORS

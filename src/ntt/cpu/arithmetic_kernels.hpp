@@ -18,43 +18,51 @@ class ArithmeticKernels final : public detail::NttKernels<T> {
 
   void forward_pass(const Blocks<T>& blocks, int levels, std::size_t stride,
                     std::size_t columns) const override {
-    unrolled<detail::NttKernels<T>::max_pass_levels>([&](auto i) {
+    unrolled<detail::NttKernels<T>::max_pass_levels>([&](auto i) MODULI_INLINED {
       if (levels == i + 1) MODULI_ISA::forward_pass<i + 1>(arithmetic_, blocks, stride, columns);
     });
   }
 
   void inverse_pass(const Blocks<T>& blocks, int levels, std::size_t stride, std::size_t columns,
                     const Scale<T>& scale) const override {
-    unrolled<detail::NttKernels<T>::max_pass_levels>([&](auto i) {
+    unrolled<detail::NttKernels<T>::max_pass_levels>([&](auto i) MODULI_INLINED {
       if (levels == i + 1) MODULI_ISA::inverse_pass<i + 1>(arithmetic_, blocks, stride, columns, scale);
     });
   }
 
   void forward_tiles(const Blocks<T>& tiles, bool small, int skipped, bool for_product) const override {
-    if (small) return MODULI_ISA::forward_tiles<small_levels>(arithmetic_, tiles, skipped, for_product);
-    MODULI_ISA::forward_tiles<tile_levels>(arithmetic_, tiles, skipped, for_product);
+    if (small) return MODULI_ISA::forward_tiles<small_levels, true>(arithmetic_, tiles, skipped, for_product);
+    if (tiles.whole_rows)
+      return MODULI_ISA::forward_tiles<tile_levels, true>(arithmetic_, tiles, skipped, for_product);
+    MODULI_ISA::forward_tiles<tile_levels, false>(arithmetic_, tiles, skipped, for_product);
   }
 
   void inverse_tiles(const Blocks<T>& tiles, bool small, int skipped, const Scale<T>& scale) const override {
-    if (small) return MODULI_ISA::inverse_tiles<small_levels>(arithmetic_, tiles, skipped, scale);
-    MODULI_ISA::inverse_tiles<tile_levels>(arithmetic_, tiles, skipped, scale);
+    if (small) return MODULI_ISA::inverse_tiles<small_levels, true>(arithmetic_, tiles, skipped, scale);
+    if (tiles.whole_rows)
+      return MODULI_ISA::inverse_tiles<tile_levels, true>(arithmetic_, tiles, skipped, scale);
+    MODULI_ISA::inverse_tiles<tile_levels, false>(arithmetic_, tiles, skipped, scale);
   }
 
   void multiply_words(T* out, const T* words, std::size_t count, T factor) const override {
     for_each_product(arithmetic_, words, count, factor,
-                     [out](std::size_t i, Words product) { store(out + i, product); });
+                     [out](std::size_t i, Words product) MODULI_INLINED { store(out + i, product); });
   }
 
-  void fill_heap(Heap<T> heap, const T* words, const T* firsts, std::size_t stride, int from,
-                 int to) const override {
+  void fill_heap(Heap<T> heap, const T* words, const T* firsts, std::size_t stride, int from, int to,
+                 [[maybe_unused]] bool ends_transform) const override {
     const Arithmetic arithmetic = arithmetic_;
     for (int level = from; level < to; ++level) {
       const std::size_t count = std::size_t{1} << level;
-      for_each_product(arithmetic, words, count, firsts[level * stride], [&](std::size_t i, Words product) {
-        const Twiddle<Words> w = arithmetic.prepare(product);
-        store(heap.factors + count + i, w.factor);
-        store(heap.quotients + count + i, w.quotient);
-      });
+      for_each_product(arithmetic, words, count, firsts[level * stride],
+                       [&](std::size_t i, Words product) MODULI_INLINED {
+#if MODULI_HAS_VECTORS
+                         if (ends_transform && level + 1 == to) product = Stages<T>::in_last_order(product);
+#endif
+                         const Twiddle<Words> w = arithmetic.prepare(product);
+                         store(heap.factors + count + i, w.factor);
+                         store(heap.quotients + count + i, w.quotient);
+                       });
     }
   }
 
@@ -62,8 +70,7 @@ class ArithmeticKernels final : public detail::NttKernels<T> {
   using L = typename Arithmetic::Lanes;
   using Words = typename Arithmetic::Words;
 
-  // A tile takes half of the registers.
-  static constexpr int tile_levels = sizeof(Words) == 64 ? 4 : 3;
+  static constexpr int tile_levels = register_levels<Arithmetic>;
   static constexpr int small_levels = tile_levels - 2;
 
   template <class Use>

@@ -134,25 +134,30 @@ class BatchNtt final : public CpuNtt<T> {
   Isa set_;
 };
 
-/// The arithmetics need an odd prime. Modulo 2 the only length is 1.
+/// Length 1, which has no butterflies, and is the only length of the even prime.
 template <class T>
-class ParityNtt final : public CpuNtt<T> {
+class PointNtt final : public CpuNtt<T> {
  public:
+  explicit PointNtt(T prime) : prime_(prime) {}
+
   void forward(T* values, std::size_t rows) const override {
-    for (std::size_t i = 0; i < rows; ++i) values[i] &= 1;
+    for (std::size_t i = 0; i < rows; ++i) values[i] = prime_.reduce(values[i]);
   }
   void inverse(T* values, std::size_t rows) const override { forward(values, rows); }
-  void square(T* values, std::size_t rows) const override { forward(values, rows); }
+  void square(T* values, std::size_t rows) const override { multiply(values, rows, values, rows); }
   void multiply(T* values, std::size_t rows, const T* others, std::size_t other_rows) const override {
-    for (std::size_t i = 0; i < rows; ++i) values[i] &= others[other_rows == 1 ? 0 : i] & 1;
+    for (std::size_t i = 0; i < rows; ++i) values[i] = prime_.mul(values[i], others[other_rows == 1 ? 0 : i]);
   }
+
+ private:
+  Modulus<T> prime_;
 };
 
 }  // namespace
 
 template <class T>
 std::unique_ptr<const CpuNtt<T>> make_cpu_ntt(const NttSpec<T>& spec, Isa set) {
-  if (spec.prime == 2) return std::make_unique<ParityNtt<T>>();
+  if (spec.length == 1) return std::make_unique<PointNtt<T>>(spec.prime);
   // IFMA is as quick on 64-bit words as packing them would be.
   const bool stays_long = sizeof(T) == 8 && set == Isa::avx512ifma;
   if (bit_length(spec.prime) <= 32 && !stays_long)

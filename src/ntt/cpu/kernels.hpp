@@ -75,8 +75,9 @@ class NttKernels {
   /// out[i] = words[i] factor
   virtual void multiply_words(T* out, const T* words, std::size_t count, T factor) const = 0;
   /// Node 2^l + b becomes firsts[l stride] words[b], for each level l from `from` to below `to`.
-  virtual void fill_heap(Heap<T> heap, const T* words, const T* firsts, std::size_t stride, int from,
-                         int to) const = 0;
+  /// A level that ends the transform gets the order that the tiles want.
+  virtual void fill_heap(Heap<T> heap, const T* words, const T* firsts, std::size_t stride, int from, int to,
+                         bool ends_transform) const = 0;
 };
 
 extern template class NttKernels<std::uint32_t>;

@@ -22,11 +22,11 @@ struct Square {
   Vector<T, side> rows[side];
 
   MODULI_INLINE Square(const T* from, std::size_t stride) {
-    load_all(rows, from, stride);
+    load_all<side>(rows, from, stride);
     // Each round moves the top bit of the lane to one bit of the row, and that bit to the bottom of the lane.
     if constexpr (Levels > 0) {
-      unrolled<Levels>([&](int level) {
-        unrolled<side>([&](int i) {
+      unrolled<Levels>([&](int level) MODULI_INLINED {
+        unrolled<side>([&](int i) MODULI_INLINED {
           if ((i >> level & 1) == 0) interleave(rows[i], rows[i | 1 << level]);
         });
       });
@@ -38,8 +38,8 @@ struct Square {
 // The middle is (top, core, bottom) in turn. All the squares of one core, and of its reverse, lie in runs of
 // 2^edge vectors, which suits the cache and the prefetcher.
 template <class T, int Levels>
-[[gnu::flatten]] void swap_squares(T* values, std::size_t rows, int levels, std::size_t part,
-                                   std::size_t parts) {
+[[gnu::noinline]] void swap_squares(T* values, std::size_t rows, int levels, std::size_t part,
+                                    std::size_t parts) {
   const int middle_bits = levels - 2 * Levels;
   constexpr int run_bits = 3;
   const int edge = middle_bits < 2 * run_bits + 2 ? 0 : run_bits;
@@ -55,10 +55,10 @@ template <class T, int Levels>
         if (core == other_core && other < middle) continue;
         const Square<T, Levels> first(row + (middle << Levels), stride);
         if (other != middle) {
-          store_all(row + (middle << Levels), stride,
-                    Square<T, Levels>(row + (other << Levels), stride).rows);
+          store_all<1 << Levels>(row + (middle << Levels), stride,
+                                 Square<T, Levels>(row + (other << Levels), stride).rows);
         }
-        store_all(row + (other << Levels), stride, first.rows);
+        store_all<1 << Levels>(row + (other << Levels), stride, first.rows);
       }
     }
   }
@@ -74,7 +74,7 @@ void reverse_bits(T* values, std::size_t rows, int levels, std::size_t part, std
   if (levels < 2) return;
   constexpr int widest = sizeof(T) == 16 ? 0 : std::countr_zero(unsigned{Lanes<T>::count});
   const int chosen = levels / 2 < widest ? levels / 2 : widest;
-  unrolled<widest + 1>([&](auto side) {
+  unrolled<widest + 1>([&](auto side) MODULI_INLINED {
     if (side == chosen) swap_squares<T, side>(values, rows, levels, part, parts);
   });
 }

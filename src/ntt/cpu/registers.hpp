@@ -1,6 +1,7 @@
 // Moves values and twiddles between memory and the registers of a network.
 #pragma once
 
+#include <bit>
 #include <type_traits>
 
 #include "moduli/core/transform/network.hpp"
@@ -25,34 +26,52 @@ struct GuardedArithmetic : Arithmetic {
   typename Arithmetic::Words excess;
 };
 
-template <class Words, int Count, class T>
-MODULI_INLINE void load_all(Words (&values)[Count], const T* from, std::size_t stride) {
-  MODULI_UNROLL
-  for (int i = 0; i < Count; ++i) values[i] = load<Words>(from + i * stride);
-}
+/// Half of the registers hold values: 2^register_levels of them.
+template <class A>
+inline constexpr int register_levels = sizeof(typename A::Words) == 64 ? 4 : 3;
 
-template <class Words, int Count, class T>
-MODULI_INLINE void store_all(T* to, std::size_t stride, const Words (&values)[Count]) {
+/// Calls body(i, address) for Count addresses `stride` apart, which it reaches through few scalar registers.
+template <int Count, class T, class Body>
+MODULI_INLINE void for_each_address(T* first, std::size_t stride, const Body& body) {
   MODULI_UNROLL
-  for (int i = 0; i < Count; ++i) store(to + i * stride, values[i]);
-}
-
-/// Brings loaded words below 2p. They nearly always are, so one test serves them all, and the rare reduction
-/// is a short loop through their place in memory.
-template <class A, class Words, int Count, class T>
-MODULI_INLINE void reduce_all(const A& arithmetic, Words (&words)[Count], T* place, std::size_t stride) {
-  Words bits = words[0];
-  MODULI_UNROLL
-  for (int i = 1; i < Count; ++i) bits |= words[i];
-  if (!A::Lanes::any_common_bit(bits, arithmetic.excess)) [[likely]] {
-    return;
+  for (int i = 0; i < Count; ++i) {
+    if (i > 0 && i % 4 == 0)
+      first = __builtin_constant_p(stride) ? first + 4 * stride : opaque(first + 4 * stride);
+    body(i, first + i % 4 * stride);
   }
-  store_all(place, stride, words);
+}
+
+template <int Count, class Words, class T>
+MODULI_INLINE void load_all(Words* values, const T* from, std::size_t stride) {
+  for_each_address<Count>(from, stride,
+                          [&](int i, const T* at) MODULI_INLINED { values[i] = load<Words>(at); });
+}
+
+template <int Count, class Words, class T>
+MODULI_INLINE void store_all(T* to, std::size_t stride, const Words* values) {
+  for_each_address<Count>(to, stride, [&](int i, T* at) MODULI_INLINED { store(at, values[i]); });
+}
+
+/// Where to find words below 2p for Count runs of Width vectors: nearly always at their source, so one test
+/// serves them all, and else reduced, at their place.
+template <int Count, int Width, class A, class T>
+MODULI_INLINE const T* guarded(const A& arithmetic, T* place, const T* source, std::size_t stride) {
+  using Words = typename A::Words;
+  constexpr int lanes = A::Lanes::count;
+  Words bits{};
+  for_each_address<Count>(source, stride, [&](int /*i*/, const T* at) MODULI_INLINED {
+    MODULI_UNROLL
+    for (int j = 0; j < Width; ++j) bits |= load<Words>(at + j * lanes);
+  });
+  if (__builtin_expect(A::Lanes::any_common_bit(bits, arithmetic.excess), false)) {
 #pragma GCC unroll 1
-  for (T* word = place; word != place + Count * stride; word += stride) {
-    store(word, arithmetic.reduce(load<Words>(word)));
+    for (unsigned i = 0; i < Count * Width; ++i) {
+      const std::size_t at = i / Width * stride + i % Width * lanes;
+      store(place + at, arithmetic.reduce(load<Words>(source + at)));
+    }
+    source = place;
   }
-  load_all(words, place, stride);
+  return opaque(source);
 }
 
 template <class L, class T>
@@ -66,26 +85,13 @@ struct Subtree {
   Heap<typename L::Lane> heap;
   std::size_t root;
 
+  [[nodiscard]] MODULI_INLINE auto row(int level) const {
+    return decltype(heap){opaque(heap.factors + (root << level)), opaque(heap.quotients + (root << level))};
+  }
+
   MODULI_INLINE auto operator()(int level, int block) const {
-    return splat_twiddle<L>(heap.factors + (root << level), heap.quotients + (root << level), block);
+    return splat_twiddle<L>(row(level).factors, row(level).quotients, block);
   }
 };
-
-#if MODULI_HAS_VECTORS
-/// Lane i gets the twiddle of node `first + i % Period`.
-template <class A, int Period, class T>
-MODULI_INLINE auto repeated_twiddles(Heap<T> heap, std::size_t first) {
-  using Words = typename A::Words;
-  const auto read = [first](const T* words) {
-    return load_repeated<Words, Period * sizeof(T)>(words + first);
-  };
-  if constexpr (sizeof(T) == 4 && A::max_bits < 32) {
-    // Shoup's product wants the odd lanes moved down, and a second load is cheaper than a shuffle.
-    return Twiddle<Words, SpreadFactor>{read(heap.factors), {read(heap.quotients), read(heap.quotients + 1)}};
-  } else {
-    return Twiddle<Words>{read(heap.factors), read(heap.quotients)};
-  }
-}
-#endif
 
 }  // namespace moduli::MODULI_ISA

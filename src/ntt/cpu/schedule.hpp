@@ -116,7 +116,7 @@ class NttSchedule {
     const std::array<T, room> words = {1, *prime_.inverse(prime_.pow(spec.shift, spec.length / 2))};
     std::array<T, room> factors{};
     std::array<T, room> quotients{};
-    kernels_->fill_heap({factors.data(), quotients.data()}, words.data(), &scale, 0, 1, 2);
+    kernels_->fill_heap({factors.data(), quotients.data()}, words.data(), &scale, 0, 1, 2, false);
     return {{factors[2], factors[3]}, {quotients[2], quotients[3]}};
   }
 

@@ -1,111 +1,154 @@
 // The last levels: a tile of 2^Levels vectors does those between its vectors, and then those inside them.
-//
-// A pair of vectors is one block. After k interleavings, its two vectors hold the two halves of each of the
-// 2^k blocks that it has become, block i % 2^k in lane i. One more than there are levels restores the order.
 #pragma once
 
-#include <bit>
-
-#include "ntt/cpu/registers.hpp"
+#include "ntt/cpu/pairs.hpp"
 
 namespace moduli::MODULI_ISA {
 
 template <class A>
 inline constexpr int lane_levels = std::countr_zero(unsigned{A::Lanes::count});
 
-/// Calls body(x, y, index) for each pair of vectors.
-template <class Words, int Count, class Body>
-MODULI_INLINE void for_each_pair(Words (&values)[Count], const Body& body) {
-  MODULI_UNROLL
-  for (int i = 0; i < Count; i += 2) body(values[i], values[i + 1], i / 2);
-}
-
-template <int Levels, class A, class T>
-[[gnu::flatten]] void forward_tiles(const A& shared, const Blocks<T>& given, int skipped, bool for_product) {
+/// With Rows, the tile holds whole rows, so it takes any words, ends at canonical ones, and skips some
+/// levels.
+template <class A, int Levels, bool Rows>
+class Tile {
+ public:
   using L = typename A::Lanes;
-  const A arithmetic = shared;
-  const Blocks<T> tiles = given;
-  for (std::size_t tile = 0; tile < tiles.count; ++tile) {
-    const std::size_t offset = tile * L::count << Levels;
-    const Subtree<L> subtree{tiles.heap, tiles.node + (tile & tiles.mask)};
-    typename A::Words values[1 << Levels];
-    load_all(values, tiles.source + offset, L::count);
-    if (tiles.whole_rows) {
-      reduce_all(arithmetic, values, tiles.values + offset, L::count);
-      unrolled<1 << Levels>([&](int i) { values[i] = arithmetic.enter(values[i]); });
-    }
-    unrolled<Levels>([&](auto level) {
-      if (level >= skipped) detail::forward_level<Levels, level>(arithmetic, values, subtree);
-    });
-#if MODULI_HAS_VECTORS
-    unrolled<lane_levels<A>>([&](auto inner) {
-      constexpr int level = Levels + inner;
-      constexpr int blocks = 2 << inner;
-      for_each_pair(values, [](auto& x, auto& y, int) { interleave(x, y); });
-      if (level < skipped) return;
-      for_each_pair(values, [&](auto& x, auto& y, int pair) {
-        const auto w = repeated_twiddles<A, blocks>(tiles.heap, (subtree.root << level) + pair * blocks);
-        arithmetic.forward(x, y, w, {level, Levels + lane_levels<A>, 0});
-      });
-    });
-#endif
-    if (!for_product) {
-      unrolled<1 << Levels>([&](int i) { values[i] = arithmetic.leave(values[i]); });
-#if MODULI_HAS_VECTORS
-      for_each_pair(values, [](auto& x, auto& y, int) { interleave(x, y); });
-#endif
-    }
-    store_all(tiles.values + offset, L::count, values);
-  }
-}
-
-template <int Levels, class A, class T>
-[[gnu::flatten]] void inverse_tiles(const A& shared, const Blocks<T>& given, int skipped,
-                                    const Scale<T>& scale) {
-  using L = typename A::Lanes;
+  using T = typename A::Lane;
   using Words = typename A::Words;
-  const A arithmetic = shared;
-  const Blocks<T> tiles = given;
-  for (std::size_t tile = 0; tile < tiles.count; ++tile) {
-    const std::size_t offset = tile * L::count << Levels;
-    const Subtree<L> subtree{tiles.heap, tiles.node + (tile & tiles.mask)};
-    Words values[1 << Levels];
-    load_all(values, tiles.values + offset, L::count);
-    if (tiles.source != nullptr) {
-      unrolled<1 << Levels>([&](int i) {
-        values[i] = arithmetic.product(values[i], load<Words>(tiles.source + offset + i * L::count));
-      });
-    } else {
-      reduce_all(arithmetic, values, tiles.values + offset, L::count);
-      unrolled<1 << Levels>([&](int i) { values[i] = arithmetic.enter_inverse(values[i]); });
-#if MODULI_HAS_VECTORS
-      for_each_pair(values, [](auto& x, auto& y, int) { deinterleave(x, y); });
-#endif
-    }
-#if MODULI_HAS_VECTORS
-    unrolled<lane_levels<A>>([&](auto layer) {
-      constexpr int level = Levels + lane_levels<A> - 1 - layer;
-      constexpr int blocks = L::count >> layer;
-      if (level >= skipped) {
-        for_each_pair(values, [&](auto& x, auto& y, int pair) {
-          const auto w = repeated_twiddles<A, blocks>(tiles.heap, (subtree.root << level) + pair * blocks);
-          arithmetic.inverse(x, y, w, {layer, lane_levels<A>, layer});  // Lane 0 has only been summed.
-        });
-      }
-      for_each_pair(values, [](auto& x, auto& y, int) { deinterleave(x, y); });
+  static constexpr int vectors = 1 << Levels;
+  static constexpr int size = vectors * L::count;
+
+  MODULI_INLINE Tile(const A& arithmetic, Subtree<L> twiddles, int skipped)
+      : arithmetic_(arithmetic), twiddles_(twiddles), skipped_(skipped) {}
+
+  MODULI_INLINE void forward(T* place, const T* source, bool for_product) {
+    if constexpr (Rows) source = guarded<vectors, 1>(arithmetic_, place, source, L::count);
+    load_all<vectors>(values_, source, L::count);
+    if constexpr (Rows) map([&](Words x, int) MODULI_INLINED { return arithmetic_.enter(x); });
+    unrolled<Levels>([&](auto level) MODULI_INLINED {
+      if (does(level)) detail::forward_level<Levels, level>(arithmetic_, values_, twiddles_);
     });
-#endif
-    unrolled<Levels>([&](auto layer) {
-      constexpr int level = Levels - 1 - layer;
-      if (level >= skipped) detail::inverse_level<Levels, level>(arithmetic, values, subtree);
-    });
-    if (tiles.whole_rows) {
-      const auto factor = splat_twiddle<L>(scale.factors, scale.quotients, 0);
-      unrolled<1 << Levels>(
-          [&](int i) { values[i] = arithmetic.leave_product(arithmetic.mul(values[i], factor)); });
-    }
-    store_all(tiles.values + offset, L::count, values);
+    forward_in_lanes(for_product);
+    store_all<vectors>(place, L::count, values_);
   }
+
+  MODULI_INLINE void inverse(T* place, const T* other, const Scale<T>& scale) {
+    if (other == nullptr) {
+      load_all<vectors>(values_, guarded<vectors, 1>(arithmetic_, place, place, L::count), L::count);
+      map([&](Words x, int) MODULI_INLINED { return arithmetic_.enter_inverse(x); });
+    } else {
+      load_all<vectors>(values_, place, L::count);
+      map([&](Words x, int i)
+              MODULI_INLINED { return arithmetic_.product(x, load<Words>(other + i * L::count)); });
+    }
+    inverse_in_lanes(other != nullptr);
+    unrolled<Levels>([&](auto layer) MODULI_INLINED {
+      constexpr int level = Levels - 1 - layer;
+      if (does(level)) detail::inverse_level<Levels, level>(arithmetic_, values_, twiddles_);
+    });
+    if constexpr (Rows) {
+      const auto factor = splat_twiddle<L>(scale.factors, scale.quotients, 0);
+      map([&](Words x, int) MODULI_INLINED { return arithmetic_.leave_product(arithmetic_.mul(x, factor)); });
+    }
+    store_all<vectors>(place, L::count, values_);
+  }
+
+ private:
+  [[nodiscard]] MODULI_INLINE bool does(int level) const { return !Rows || level >= skipped_; }
+
+  template <class Function>
+  MODULI_INLINE void map(const Function& function) {
+    MODULI_UNROLL
+    for (int i = 0; i < vectors; ++i) values_[i] = function(values_[i], i);
+  }
+
+#if MODULI_HAS_VECTORS
+  static constexpr int last = Stages<T>::last;
+
+  template <int From, int To>
+  MODULI_INLINE void move() {
+    MODULI_UNROLL
+    for (int i = 0; i < vectors; i += 2) Stages<T>::template move<From, To>(values_[i], values_[i + 1]);
+  }
+
+  /// Calls butterfly(x, y, twiddle, level) for each pair.
+  template <int Stage, class Butterfly>
+  MODULI_INLINE void for_each_pair(const Butterfly& butterfly) {
+    constexpr int level = Levels - 1 + Stage;
+    if (Stage < last && !does(level)) return;  // A row has at least one level.
+    const Heap<T> row = twiddles_.row(level);
+    MODULI_UNROLL
+    for (int i = 0; i < vectors; i += 2) {
+      butterfly(values_[i], values_[i + 1], Stages<T>::template twiddles<A, Stage>(row, i / 2), level);
+    }
+  }
+
+  // A product does not mind the order, so it stays at the last stage.
+  MODULI_INLINE void forward_in_lanes(bool for_product) {
+    const auto butterfly = [&](Words& x, Words& y, const auto& w, int level) MODULI_INLINED {
+      arithmetic_.forward(x, y, w, {level, Levels + last, 0});
+    };
+    unrolled<last>([&](auto stage) MODULI_INLINED {
+      move<stage, stage + 1>();
+      if constexpr (stage + 1 < last) for_each_pair<stage + 1>(butterfly);
+    });
+    if (for_product) return for_each_pair<last>(butterfly);
+    for_each_pair<last>([&](Words& x, Words& y, const auto& w, int level) MODULI_INLINED {
+      detail::forward_and_leave(arithmetic_, x, y, w, {level, Levels + last, 0});
+    });
+    move<last, 0>();
+  }
+
+  MODULI_INLINE void inverse_in_lanes(bool from_product) {
+    if (!from_product) move<0, last>();
+    unrolled<last>([&](auto layer) MODULI_INLINED {
+      for_each_pair<last - layer>([&](Words& x, Words& y, const auto& w, int /*level*/) MODULI_INLINED {
+        arithmetic_.inverse(x, y, w, {layer, last, layer});  // Some lane has only been summed.
+      });
+      move<last - layer, last - layer - 1>();
+    });
+  }
+#else
+  MODULI_INLINE void forward_in_lanes(bool for_product) {
+    if (!for_product) map([&](Words x, int) MODULI_INLINED { return arithmetic_.leave(x); });
+  }
+  MODULI_INLINE void inverse_in_lanes(bool /*from_product*/) {}
+#endif
+
+  const A& arithmetic_;
+  Subtree<L> twiddles_;
+  int skipped_;
+  Words values_[vectors];
+};
+
+/// Calls body(tile, its offset) for each tile.
+template <class Tile, class A, class T, class Body>
+MODULI_INLINE void for_each_tile(const A& shared, const Blocks<T>& tiles, int skipped, const Body& body) {
+  const A arithmetic = shared;
+  for (std::size_t i = 0; i < tiles.count; ++i) {
+    Tile tile(arithmetic, {tiles.heap, tiles.node + (i & tiles.mask)}, skipped);
+    body(tile, i * Tile::size);
+  }
+}
+
+template <int Levels, bool Rows, class A, class T>
+[[gnu::noinline]] void forward_tiles(const A& arithmetic, const Blocks<T>& tiles, int skipped,
+                                     bool for_product) {
+  for_each_tile<Tile<A, Levels, Rows>>(
+      arithmetic, tiles, skipped, [&](auto& tile, std::size_t at) MODULI_INLINED {
+        tile.forward(opaque(tiles.values + at), opaque(tiles.source + at), for_product);
+      });
+}
+
+template <int Levels, bool Rows, class A, class T>
+[[gnu::noinline]] void inverse_tiles(const A& arithmetic, const Blocks<T>& tiles, int skipped,
+                                     const Scale<T>& scale) {
+  for_each_tile<Tile<A, Levels, Rows>>(
+      arithmetic, tiles, skipped, [&](auto& tile, std::size_t at) MODULI_INLINED {
+        tile.inverse(opaque(tiles.values + at), tiles.source == nullptr ? nullptr : opaque(tiles.source + at),
+                     scale);
+      });
 }
 
 }  // namespace moduli::MODULI_ISA

@@ -34,8 +34,11 @@ class Twiddles {
     const int heap_levels = leaf_levels > 0 ? stored_levels_ : std::max(levels, tile_levels);
     storage_ = Buffer<T>(heap_words(heap_levels));
     heap_ = heap_in(storage_.data(), heap_levels);
-    kernels.fill_heap(heap_, words_.data(), firsts.data(), 1, 0, stored_levels_);
-    if (heap_levels > levels) repeat_for_tile(levels, tile_levels);
+    if (heap_levels > levels) {
+      fill_for_short_rows(firsts.data(), levels, tile_levels);
+    } else {
+      kernels.fill_heap(heap_, words_.data(), firsts.data(), 1, 0, stored_levels_, leaf_levels == 0);
+    }
 
     if (leaf_levels == 0) {
       words_ = {};
@@ -56,7 +59,7 @@ class Twiddles {
   Heap<T> make_leaf(std::size_t node, T* room) const {
     const std::size_t leaves = std::size_t{1} << stored_levels_;
     const Heap<T> leaf = heap_in(room, leaf_levels_);
-    kernels_.fill_heap(leaf, words_.data(), &leaf_firsts_[node - leaves], leaves, 0, leaf_levels_);
+    kernels_.fill_heap(leaf, words_.data(), &leaf_firsts_[node - leaves], leaves, 0, leaf_levels_, true);
     return leaf;
   }
 
@@ -73,13 +76,11 @@ class Twiddles {
   }
 
   /// A tile of short rows is the last levels of a longer transform, whose twiddles repeat from row to row.
-  void repeat_for_tile(int levels, int tile_levels) const {
-    for (int level = levels - 1; level >= 0; --level) {
-      const std::size_t period = std::size_t{1} << level;
-      const std::size_t first = period << (tile_levels - levels);
-      for (T* words : {heap_.factors, heap_.quotients}) {
-        for (std::size_t i = 0; i < first; ++i) words[first + i] = words[period + (i & (period - 1))];
-      }
+  void fill_for_short_rows(const T* firsts, int levels, int tile_levels) const {
+    std::array<T, NttKernels<T>::max_tile / 2> words{};
+    for (int level = 0, in_tile = tile_levels - levels; level < levels; ++level, ++in_tile) {
+      for (std::size_t b = 0; b >> in_tile == 0; ++b) words.at(b) = words_[b % (1U << level)];
+      kernels_.fill_heap(heap_, words.data(), firsts + level, 0, in_tile, in_tile + 1, level == levels - 1);
     }
   }
 

@@ -33,6 +33,7 @@ struct Step {
   int layer;   ///< Layers done since the network began.
   int layers;  ///< Layers in the network.
   int sums;    ///< Inverse only: sums that its operands went through since a product, or since the beginning.
+  bool entered = false;  ///< Forward only: x comes straight from `enter`.
 };
 
 template <class L>

@@ -15,6 +15,10 @@ struct ScalarLanes {
 
   MODULI_INLINE static constexpr T splat(T x) { return x; }
 
+  /// x, as a value that the compiler must compute once. It would fold a difference into each sum that uses
+  /// it.
+  MODULI_INLINE static constexpr T whole(T x) { return x; }
+
   /// x mod bound, for x below 2 bound. The bound is at most half of the word's range.
   MODULI_INLINE static constexpr T reduce_once(T x, T bound) {
     const T rest = x - bound;

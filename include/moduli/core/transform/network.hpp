@@ -10,7 +10,8 @@
 namespace moduli::detail {
 
 /// One level of a network of 2^Levels values. twiddle(level, block) counts both from the network's root.
-template <int Levels, int Level, class Arithmetic, class Words, class Twiddles>
+/// JustEntered says that the network's inputs come straight from `enter`.
+template <int Levels, int Level, bool JustEntered = false, class Arithmetic, class Words, class Twiddles>
 MODULI_INLINE void forward_level(const Arithmetic& arithmetic, Words* values, const Twiddles& twiddle) {
   constexpr int half = 1 << (Levels - 1 - Level);
   MODULI_UNROLL
@@ -19,7 +20,7 @@ MODULI_INLINE void forward_level(const Arithmetic& arithmetic, Words* values, co
     const int first = 2 * half * block;
     MODULI_UNROLL
     for (int i = first; i < first + half; ++i) {
-      arithmetic.forward(values[i], values[i + half], w, {Level, Levels, 0});
+      arithmetic.forward(values[i], values[i + half], w, {Level, Levels, 0, JustEntered && Level == 0});
     }
   }
 }
@@ -29,6 +30,19 @@ MODULI_INLINE void forward_network(const Arithmetic& arithmetic, Words* values, 
   if constexpr (Level < Levels) {
     forward_level<Levels, Level>(arithmetic, values, twiddle);
     forward_network<Levels, Level + 1>(arithmetic, values, twiddle);
+  }
+}
+
+/// A butterfly of the last level, to canonical words.
+template <class Arithmetic, class Words, class W>
+MODULI_INLINE void forward_and_leave(const Arithmetic& arithmetic, Words& x, Words& y, const W& w,
+                                     Step step) {
+  if constexpr (requires { arithmetic.forward_and_leave(x, y, w); }) {
+    arithmetic.forward_and_leave(x, y, w);
+  } else {
+    arithmetic.forward(x, y, w, step);
+    x = arithmetic.leave(x);
+    y = arithmetic.leave(y);
   }
 }
 

@@ -48,12 +48,12 @@ class ShoupArithmetic : public PrimeField<L> {
   }
 
   [[nodiscard]] MODULI_INLINE Words sum(Words x, Words y) const { return x + y; }
-  [[nodiscard]] MODULI_INLINE Words difference(Words x, Words y) const { return x + bound_ - y; }
+  [[nodiscard]] MODULI_INLINE Words difference(Words x, Words y) const { return L::whole(x + bound_) - y; }
 
   template <class Quotient>
-  MODULI_INLINE void forward(Words& x, Words& y, Twiddle<Words, Quotient> w, Step /*step*/) const {
-    const Words scaled = mul(y, w);
-    const Words reduced = L::reduce_once(x, bound_);
+  MODULI_INLINE void forward(Words& x, Words& y, Twiddle<Words, Quotient> w, Step step) const {
+    const Words scaled = L::whole(mul(y, w));
+    const Words reduced = step.entered ? below_bound<2>(x) : below_bound<2 * slack>(x);
     x = sum(reduced, scaled);
     y = difference(reduced, scaled);
   }
