@@ -6,3 +6,4 @@ endfunction()
 
 find_library(FLINT_LIBRARY flint REQUIRED)
 moduli_bench(products ${FLINT_LIBRARY} ${GMP_LIBRARY})
+moduli_bench(mersenne ${GMP_LIBRARY})

@@ -4,17 +4,18 @@ find_library(GMP_LIBRARY gmp REQUIRED)
 find_library(GMPXX_LIBRARY gmpxx REQUIRED)
 
 # What the command line shares with the programs in bench/.
-add_library(moduli_timing STATIC benchmark.cpp output.cpp product_sides.cpp progress.cpp)
+add_library(moduli_timing STATIC benchmark.cpp mersenne_side.cpp output.cpp product_sides.cpp progress.cpp)
 target_include_directories(moduli_timing PUBLIC ${PROJECT_SOURCE_DIR})
 target_link_libraries(moduli_timing PUBLIC moduli moduli_internal PRIVATE nlohmann_json::nlohmann_json)
 
 add_executable(moduli_cli
   main.cpp arguments.cpp number.cpp tokens.cpp read_numbers.cpp print_numbers.cpp
   arithmetic.cpp
-  bench.cpp bench_products.cpp bench_transforms.cpp
+  bench.cpp bench_mersenne.cpp bench_products.cpp bench_transforms.cpp
   convolve.cpp
   info.cpp
   isprime.cpp
+  mersenne.cpp
   ntt.cpp
   primes.cpp
 )

@@ -50,6 +50,7 @@ Command isprime_command();
 Command primes_command();
 Command ntt_command();
 Command convolve_command();
+Command mersenne_command();
 Command bench_command();
 
 }  // namespace moduli::cli

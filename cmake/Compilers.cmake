@@ -24,6 +24,10 @@ target_compile_definitions(moduli_internal INTERFACE MODULI_CUDA=$<BOOL:${MODULI
 # Contraction would make floating-point bits depend on the compiler.
 target_compile_options(moduli_internal INTERFACE
   "$<$<COMPILE_LANGUAGE:CXX>:-Wall;-Wextra;-Wshadow;-ffp-contract=off;$<$<BOOL:${MODULI_WERROR}>:-Werror>>")
+if(CMAKE_CXX_COMPILER_ID STREQUAL GNU AND CMAKE_CXX_COMPILER_VERSION MATCHES "^12")
+  # It sees an overlap in "text" + std::string that is not there.
+  target_compile_options(moduli_internal INTERFACE $<$<COMPILE_LANGUAGE:CXX>:-Wno-restrict>)
+endif()
 
 if(MODULI_CUDA)
   # Machine code for the H100, and PTX that the driver compiles for any other card since Turing.

@@ -5,7 +5,7 @@
 namespace moduli {
 
 const detail::GpuCensus& detail::gpu_census() {
-  static const GpuCensus none{0, "this build of moduli has no CUDA; build it with nvcc on the PATH"};
+  static const GpuCensus none{0, "this build has no CUDA, which needs an NVIDIA GPU and nvcc"};
   return none;
 }
 

@@ -24,3 +24,7 @@ for bits in 30 32 45 50 60 64 128; do
 done
 same convolve - - --mod 2^64
 same convolve - -
+for exponent in 1279 216091; do
+  residue=$("$moduli" mersenne $exponent --iterations 40 | grep -o 'res64 [0-9a-f]*')
+  "${emulated[@]}" mersenne $exponent --iterations 40 | grep -F "$residue"
+done

@@ -1,0 +1,100 @@
+// The middle of a squaring: the last split, the squares themselves and the first merge.
+//
+// The real polynomial E(x^2) + x O(x^2) is transformed as E + iO. The block at the conjugate root, with
+// its real and imaginary parts exchanged, is i (E - iO) at this block's root. So a block and its mirror
+// share their twiddles, and between them give E and O, whose square is (E^2 + y O^2) + x (2 E O).
+#pragma once
+
+#include "moduli/core/weighted/dft.hpp"
+
+namespace moduli::detail::weighted {
+
+inline constexpr int leaf_radix = 8;
+
+template <class T>
+MODULI_INLINE Complex<T> exchange_parts(const Complex<T>& z) {
+  return {z.im, z.re};
+}
+
+/// Squares a block's even or odd leaves, which lie at y = root i^k and `pitch` apart, times 4 / radix.
+/// Loose in, tight out. One square is a long chain, so the four go step by step together.
+template <class Field>
+MODULI_INLINE void square_four(const Field& f, Point<Field>* own, Point<Field>* mirror, int pitch,
+                               const Twiddle<Field>& root) {
+  Point<Field> odd[4];
+  Point<Field> even[4];
+  Point<Field> cross[4];
+  Twiddle<Field> prepared[4];
+  MODULI_UNROLL
+  for (int k = 0; k < 4; ++k) {
+    odd[k] = settle(f, own[k * pitch]);
+    even[k] = settle(f, mirror[k * pitch]);
+    quarter_turn_butterfly<Result::tight>(f, odd[k], even[k]);  // 2iO and 2E
+  }
+  MODULI_UNROLL
+  for (int k = 0; k < 4; ++k) prepared[k] = factor(f, odd[k]);
+  MODULI_UNROLL
+  for (int k = 0; k < 4; ++k) {
+    const Point<Field> lifted = lift(f, even[k]);
+    cross[k] = mul(f, {f.loose_add(lifted.re, even[k].re), f.loose_add(lifted.im, even[k].im)}, prepared[k]);
+    odd[k] = square(f, odd[k], prepared[k]);
+    prepared[k] = factor(f, even[k]);
+  }
+  MODULI_UNROLL
+  for (int k = 0; k < 4; ++k) {
+    even[k] = square(f, even[k], prepared[k]);
+    odd[k] = mul(f, lift(f, odd[k]), root);
+  }
+  MODULI_UNROLL
+  for (int k = 0; k < 4; ++k) {
+    if (k % 2 == 0) {
+      butterfly<Result::tight>(f, even[k], odd[k]);
+    } else {
+      quarter_turn_butterfly<Result::tight>(f, even[k], odd[k]);
+    }
+    const Point<Field>& real = k < 2 ? odd[k] : even[k];  // even - i^k odd
+    const auto re = f.lift(real.re);
+    const auto im = f.lift(cross[k].im);
+    own[k * pitch] = settle(f, {f.loose_add(re, cross[k].re), f.loose_add(im, real.im)});
+    mirror[k * pitch] = settle(f, {f.loose_sub(im, real.im), f.loose_sub(re, cross[k].re)});
+  }
+}
+
+/// A block's t to t^7, for its split and merge, and the root of its odd leaves: the even ones' is t. They are
+/// computed from a seed, t times the radix, since a table of them would be half the size of the data.
+template <class Field>
+MODULI_INLINE void leaf_twiddles(const Field& f, const Point<Field>& seed, Twiddle<Field>* powers,
+                                 Twiddle<Field>& odd_root) {
+  powers[0] = factor(f, seed);
+  const Point<Field> turned = eighth_turn(f, seed);
+  const Point<Field> second = square(f, seed, powers[0]);
+  odd_root = factor(f, turned);
+  powers[1] = factor(f, second);
+  const Point<Field> third = mul(f, lift(f, second), powers[0]);
+  const Point<Field> fourth = square(f, second, powers[1]);
+  const Point<Field> fifth = mul(f, lift(f, third), powers[1]);
+  powers[2] = factor(f, third);
+  powers[3] = factor(f, fourth);
+  const Point<Field> sixth = square(f, third, powers[2]);
+  const Point<Field> seventh = mul(f, lift(f, fourth), powers[2]);
+  powers[4] = factor(f, fifth);
+  powers[5] = factor(f, sixth);
+  powers[6] = factor(f, seventh);
+}
+
+/// All the steps on a block and its mirror, where both fit in registers. Loose in, tight out.
+template <class Field>
+MODULI_INLINE void square_block(const Field& f, Point<Field> (&own)[leaf_radix],
+                                Point<Field> (&mirror)[leaf_radix], const Point<Field>& seed) {
+  Twiddle<Field> powers[leaf_radix - 1];
+  Twiddle<Field> odd_root;
+  leaf_twiddles(f, seed, powers, odd_root);
+  split(f, own, powers);
+  split(f, mirror, powers);
+  square_four(f, own, mirror, 2, powers[0]);
+  square_four(f, own + 1, mirror + 1, 2, odd_root);
+  merge(f, own, powers);
+  merge(f, mirror, powers);
+}
+
+}  // namespace moduli::detail::weighted

@@ -1,0 +1,170 @@
+// The weighted transform on the CPU: its shape, its memory and its threads.
+#include <algorithm>
+#include <array>
+#include <bit>
+#include <cstring>
+#include <string>
+#include <vector>
+
+#include "mersenne/cpu_passes.hpp"
+#include "mersenne/engine.hpp"
+#include "mersenne/limbs.hpp"
+#include "platform/memory.hpp"
+#include "platform/threads.hpp"
+
+namespace moduli::detail::weighted {
+namespace {
+
+using std::size_t;
+using std::uint32_t;
+
+// A squaring waits for all its threads three times, which a share of fewer words would not repay.
+constexpr uint32_t words_per_thread = 8192;
+
+// More data than this leaves the second-level cache between passes.
+constexpr size_t cached_bytes = size_t{768} << 10;
+
+// Keeps a pass within Stages::limit.
+constexpr uint32_t longest_pass = 1U << 16;
+
+constexpr uint32_t shortest_line(int lanes) { return std::max(16U, waiting_groups * lanes); }
+
+// Where the transform overtakes the schoolbook, by measurement.
+uint32_t first_exponent(Isa set) {
+  constexpr std::array<uint32_t, 4> by_set = {32000, 10000, 9000, 5000};
+  return by_set.at(static_cast<size_t>(set));
+}
+
+// The time for a point, in stages of radix 8.
+double shape_cost(const Shape& shape, int lanes, int workers) {
+  const auto pass_cost = [](const Stages& stages, size_t bytes) {
+    double cost = bytes > cached_bytes / 2 ? 0.2 * std::bit_width(bytes / (cached_bytes / 2)) : 0;
+    for (int i = 0; i < stages.count; ++i) cost += 0.45 + 0.07 * stages.at[i].radix;
+    return cost;
+  };
+  const size_t bytes = size_t{256} * lanes / 8;  // For a row of a column group, or a place in a line group.
+  const uint32_t pair_groups = (shape.pairs() + lanes - 1) / lanes;
+  const double idle_lanes = 2.0 * lanes * pair_groups / shape.lines();
+  const double waiting = static_cast<double>(waiting_groups * lanes * workers) / shape.columns();
+  constexpr double leaves = 3.5;
+  constexpr double carries = 1.5;
+  return (pass_cost(shape.line, bytes * shape.line.points) + leaves) * idle_lanes +
+         (pass_cost(shape.column, bytes * shape.rows()) + carries) * std::max(waiting, 1.0) +
+         0.7 * std::min(waiting, 1.0);
+}
+
+Shape cpu_shape(uint32_t points, int lanes, int workers) {
+  std::vector<Shape> shapes;
+  for (uint32_t line = shortest_line(lanes); points % (8 * line) == 0 && points / line >= 16; line *= 2) {
+    if (points / line < longest_pass && line < longest_pass)
+      shapes.push_back(make_shape(points / line, 1, line));
+  }
+  return std::ranges::min(shapes, {}, [&](const Shape& shape) { return shape_cost(shape, lanes, workers); });
+}
+
+template <class System>
+class CpuEngine final : public MersenneEngine {
+ public:
+  CpuEngine(uint32_t exponent, const Modulated& length, const CpuPasses<System>& passes)
+      : passes_(passes),
+        workers_(
+            static_cast<int>(std::clamp<uint32_t>(length.length.words / words_per_thread, 1, threads()))) {
+    const int lanes = passes.lanes;
+    const Shape shape = cpu_shape(length.length.words / 2, lanes, workers_);
+    groups_ = shape.columns() / lanes;
+    strips_ = std::min<uint32_t>(workers_, groups_ / waiting_groups);
+    job_.plan = outline_plan<System>(exponent, shape, lanes);
+    job_.column_pitch = shape.rows() + 1;
+    point_bytes_ = lanes * sizeof(Complex<typename System::Scalar>);
+    scratch_bytes_ = 2 * point_bytes_ * shape.line.points;
+    carry_bytes_ = sizeof(std::int64_t) * lanes * shape.rows();
+
+    const size_t data_bytes = point_bytes_ * job_.column_pitch * System::primes * groups_;
+    const size_t table_bytes = place_tables(job_.plan, lanes, nullptr);
+    // The carries are live only while the scratch is not.
+    const size_t work_bytes = std::max(scratch_bytes_ * workers_, carry_bytes_ * strips_);
+    require_host_memory(data_bytes + table_bytes + work_bytes + exponent / 8,
+                        "squaring modulo 2^" + std::to_string(exponent) + " - 1");
+    memory_ = Buffer<std::byte>(table_bytes + data_bytes + work_bytes);
+    job_.data = memory_.data() + table_bytes;
+    job_.prefetch = data_bytes > cached_bytes;
+    work_ = memory_.data() + table_bytes + data_bytes;
+    std::memset(job_.data, 0, data_bytes);
+    place_tables(job_.plan, lanes, memory_.data());
+    fill_tables(job_.plan, lanes, length.primes);
+  }
+
+  void set(std::span<const std::uint64_t> limbs) override {
+    limbs_to_digits(limbs, job_.plan.sizes, job_.plan.shape.rows(), digits());
+  }
+
+  void get(std::span<std::uint64_t> limbs) const override {
+    digits_to_limbs(digits(), job_.plan.sizes, job_.plan.shape.rows(), limbs);
+  }
+
+  void square(std::uint64_t count, std::int32_t addend) override {
+    parallel_for(strips_, workers_, [this](size_t i, int /*worker*/) { passes_.enter(job_, strip(i)); });
+    for (; count != 0; --count) {
+      const bool rest = count == 1;
+      parallel_for(job_.plan.pair_groups * System::primes, workers_, [this](size_t task, int worker) {
+        passes_.square_lines(job_, task, work_ + worker * scratch_bytes_);
+      });
+      parallel_for(strips_, workers_, [&](size_t i, int /*worker*/) {
+        passes_.carry(job_, strip(i), work_ + i * carry_bytes_, rest);
+      });
+      parallel_for(strips_, workers_, [&](size_t i, int /*worker*/) {
+        const Strip own = strip(i);
+        passes_.absorb(job_, own, work_ + (i + strips_ - 1) % strips_ * carry_bytes_, addend);
+        if (!rest) passes_.enter(job_, {own.first, own.first + waiting_groups});
+      });
+    }
+  }
+
+ private:
+  [[nodiscard]] Strip strip(size_t index) const {
+    return {static_cast<uint32_t>(groups_ * index / strips_),
+            static_cast<uint32_t>(groups_ * (index + 1) / strips_)};
+  }
+
+  [[nodiscard]] auto digits() const {
+    return [this](uint32_t row, uint32_t word) -> std::int64_t& {
+      const uint32_t lane = word / 2 >> std::countr_zero(groups_);
+      const size_t column = size_t{word / 2 - lane * groups_} * System::primes + word % 2;
+      std::byte* point =
+          static_cast<std::byte*>(job_.data) + (column * job_.column_pitch + row) * point_bytes_;
+      return reinterpret_cast<std::int64_t*>(point)[passes_.digit_slot(static_cast<int>(lane))];
+    };
+  }
+
+  const CpuPasses<System>& passes_;
+  int workers_;
+  uint32_t groups_;
+  uint32_t strips_;
+  size_t point_bytes_;
+  size_t scratch_bytes_;
+  size_t carry_bytes_;
+  CpuJob<System> job_{};
+  Buffer<std::byte> memory_;
+  std::byte* work_;
+};
+
+}  // namespace
+
+LengthRules cpu_rules(Isa set) {
+  return std::visit(
+      [set]<class System>(const CpuPasses<System>* passes) {
+        return LengthRules{System::primes, System::prime_bits, shortest_line(passes->lanes),
+                           first_exponent(set), 1.06};
+      },
+      MODULI_DISPATCH(set, mersenne_passes()));
+}
+
+std::unique_ptr<MersenneEngine> cpu_engine(uint32_t exponent, const Modulated& length, Isa set) {
+  return std::visit(
+      [&]<class System>(const CpuPasses<System>* passes) -> std::unique_ptr<MersenneEngine> {
+        return std::make_unique<CpuEngine<System>>(exponent, length, *passes);
+      },
+      MODULI_DISPATCH(set, mersenne_passes()));
+}
+
+}  // namespace moduli::detail::weighted

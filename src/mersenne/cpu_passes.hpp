@@ -1,0 +1,56 @@
+// What the CPU engine calls in the code that is compiled for each instruction set.
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <variant>
+
+#include "mersenne/tables.hpp"
+#include "moduli/core/weighted/field31.hpp"
+#include "moduli/core/weighted/field47.hpp"
+#include "platform/dispatch.hpp"
+
+namespace moduli {
+namespace detail::weighted {
+
+/// The points, with lanes, as [column group][prime][row]: so a column pass works in place.
+/// At rest, a point's two digits take the places of its first two primes.
+template <class System>
+struct CpuJob {
+  Plan<System> plan;
+  void* data;
+  std::size_t column_pitch;  // In points. One more than the rows, to spread a row over the cache's sets.
+  bool prefetch;
+};
+
+/// Column groups [first, end). Carries run through them in order, one for each row and lane.
+struct Strip {
+  std::uint32_t first, end;
+};
+
+/// A strip's first groups wait as digits until the strip before it has given its carries.
+inline constexpr std::uint32_t waiting_groups = absorbing_words / 2;
+
+template <class System>
+struct CpuPasses {
+  using Job = CpuJob<System>;
+  int lanes;
+  /// Where a lane's digit lies among its point's.
+  int (*digit_slot)(int lane);
+  /// From digits to transformed columns.
+  void (*enter)(const Job& job, Strip strip);
+  /// `task` counts pair groups, and within them primes. The scratch holds two lines with lanes.
+  void (*square_lines)(const Job& job, std::uint32_t task, void* scratch);
+  /// From transformed columns to digits and, unless `rest`, back again but for the waiting groups.
+  void (*carry)(const Job& job, Strip strip, void* carries, bool rest);
+  /// Into the waiting groups. For the strip at 0, each carry moves on a lane, and word 0 gets the addend.
+  void (*absorb)(const Job& job, Strip strip, const void* carries, std::int32_t addend);
+};
+
+using AnyCpuPasses = std::variant<const CpuPasses<Primes31>*, const CpuPasses<Primes47>*>;
+
+}  // namespace detail::weighted
+
+MODULI_DECLARE_PER_ISA(detail::weighted::AnyCpuPasses mersenne_passes();)
+
+}  // namespace moduli

@@ -1,0 +1,309 @@
+#include "mersenne/tables.hpp"
+
+#include <algorithm>
+#include <array>
+#include <bit>
+#include <vector>
+
+#include "moduli/core.hpp"
+#include "moduli/core/weighted/field31.hpp"
+#include "moduli/core/weighted/field47.hpp"
+#include "moduli/core/weighted/leaves.hpp"
+
+namespace moduli::detail::weighted {
+namespace {
+
+using std::uint32_t;
+using std::uint64_t;
+
+// Writes one lane of entry `index`, in a table of values with `lanes` lanes.
+template <class Scalar, class Value>
+void put_lane(Scalar* table, std::size_t index, int lanes, int lane, const Value& value) {
+  const auto scalars = std::bit_cast<std::array<Scalar, sizeof(Value) / sizeof(Scalar)>>(value);
+  for (std::size_t k = 0; k < scalars.size(); ++k)
+    table[(index * scalars.size() + k) * lanes + lane] = scalars[k];
+}
+
+// The blocks of one level of the tree. Block e is a polynomial modulo y^m - root^e.
+class TreeLevel {
+ public:
+  TreeLevel(uint32_t points, uint32_t exponent) : points_(points), exponents_{exponent} {}
+
+  [[nodiscard]] const std::vector<uint32_t>& exponents() const { return exponents_; }
+
+  // Splits every block, and calls twiddle(entry, exponent) for the stage's table.
+  template <class Visit>
+  void descend(const Stage& stage, const Visit& twiddle) {
+    std::vector<uint32_t> children;
+    children.reserve(exponents_.size() * stage.radix);
+    uint32_t entry = stage.first_twiddle;
+    for (const uint32_t exponent : exponents_) {
+      const uint32_t t = exponent / stage.radix;
+      for (uint32_t k = 1; k < stage.radix; ++k) twiddle(entry++, k * t);
+      for (uint32_t s = 0; s < stage.radix; ++s) children.push_back(t + s * (points_ / stage.radix));
+    }
+    exponents_ = std::move(children);
+  }
+
+  template <class Visit>
+  void descend(const Stages& stages, const Visit& twiddle) {
+    for (int i = 0; i < stages.count; ++i) descend(stages.at[i], twiddle);
+  }
+
+ private:
+  uint32_t points_;
+  std::vector<uint32_t> exponents_;
+};
+
+// The numbers modulo one prime that the tables are made of. Points are held times the radix.
+template <class System>
+class Roots {
+  using Field = typename System::ScalarField;
+  using Scalar = typename System::Scalar;
+
+ public:
+  // Fills in the constants, but for Garner's.
+  Roots(uint64_t prime, uint32_t points, PrimeConstants<System>& constants)
+      : m_(prime), prime_(prime), field_(with_prime(constants, prime)) {
+    constants.one = prepare(1);
+    const Point<Field> root = root_of_unity(points);
+    const int low_bits = std::bit_width(points) / 2;
+    low_ = powers(root, 1U << low_bits);
+    high_ = powers(times(low_.back(), root), (points >> low_bits) + 1);
+    constants.sqrt_half = twiddle(points / 8).re;
+    for (const int radix : {3, 5, 7}) {
+      for (int j = 1; points % radix == 0 && 2 * j < radix; ++j) {
+        constants.odd_roots[odd_roots_start(radix) + j - 1] = twiddle(points / radix * j);
+      }
+    }
+  }
+
+  [[nodiscard]] typename Field::Factor prepare(uint64_t value) const { return field_.factor(word(value)); }
+  [[nodiscard]] Point<Field> point(uint32_t exponent) const {
+    return times(low_[exponent & (low_.size() - 1)], high_[exponent >> std::countr_zero(low_.size())]);
+  }
+  [[nodiscard]] Twiddle<Field> twiddle(uint32_t exponent) const { return factor(field_, point(exponent)); }
+
+ private:
+  static PrimeConstants<System>& with_prime(PrimeConstants<System>& constants, uint64_t prime) {
+    constants.prime = static_cast<Scalar>(prime);
+    constants.inverse = static_cast<Scalar>(*Modulus<uint64_t>::power_of_two(64).inverse(prime));
+    return constants;
+  }
+
+  [[nodiscard]] Scalar word(uint64_t value) const { return static_cast<Scalar>(m_.mul(value, radix_)); }
+  [[nodiscard]] Point<Field> times(const Point<Field>& a, const Point<Field>& b) const {
+    return mul(field_, lift(field_, a), factor(field_, b));
+  }
+  [[nodiscard]] Point<Field> power(Point<Field> base, uint64_t exponent) const {
+    Point<Field> result{word(1), 0};
+    for (; exponent != 0; exponent /= 2, base = times(base, base)) {
+      if (exponent % 2 != 0) result = times(result, base);
+    }
+    return result;
+  }
+  [[nodiscard]] std::vector<Point<Field>> powers(const Point<Field>& base, uint32_t count) const {
+    std::vector<Point<Field>> list{{word(1), 0}};
+    while (list.size() < count) list.push_back(times(list.back(), base));
+    return list;
+  }
+  [[nodiscard]] bool equal(Scalar x, uint64_t value) const {
+    return field_.factor(x).part[0] == prepare(value).part[0];
+  }
+
+  // Of order n, with i as its (n / 4)-th power. Any z^(q - 1) has norm 1, so its real part tells if it is 1.
+  [[nodiscard]] Point<Field> root_of_unity(uint32_t n) const {
+    for (uint64_t a = 2;; ++a) {
+      const Point<Field> root = power(power({word(a), word(1)}, prime_ - 1), (prime_ + 1) / n);
+      const auto falls_short = [&](uint32_t r) { return n % r == 0 && equal(power(root, n / r).re, 1); };
+      if (std::ranges::any_of(std::array{2U, 3U, 5U, 7U}, falls_short)) continue;
+      return equal(power(root, n / 4).im, 1) ? root : power(root, n - 1);
+    }
+  }
+
+  Modulus<uint64_t> m_;
+  uint64_t prime_;
+  uint64_t radix_ = m_.reduce(System::radix);
+  Field field_;
+  std::vector<Point<Field>> low_, high_;
+};
+
+// Returns the exponent of each pair's own line.
+std::vector<uint32_t> pair_lines(const Shape& shape, std::span<LinePair> pairs) {
+  TreeLevel level(shape.points(), 0);
+  for (const Stages* stages : {&shape.column, &shape.middle})
+    level.descend(*stages, [](uint32_t, uint32_t) {});
+  const std::vector<uint32_t>& exponents = level.exponents();
+  std::vector<uint32_t> line_at(shape.lines());
+  for (uint32_t line = 0; line < shape.lines(); ++line) line_at[exponents[line] / shape.line.points] = line;
+
+  std::vector<uint32_t> own;
+  for (uint32_t line = 0; line < shape.lines(); ++line) {
+    const uint32_t mirror = line_at[(shape.lines() - exponents[line] / shape.line.points) % shape.lines()];
+    if (mirror < line) continue;
+    std::ranges::fill(pairs.subspan(own.size(), own.size() + 1 < shape.pairs() ? 1 : std::dynamic_extent),
+                      LinePair{line, mirror});
+    own.push_back(exponents[line]);
+  }
+  own.resize(pairs.size(), own.back());
+  return own;
+}
+
+template <class System>
+void fill_twiddles(Plan<System>& plan, int lanes, int prime, const Roots<System>& roots,
+                   const std::vector<uint32_t>& pair_exponents) {
+  const Shape& shape = plan.shape;
+  TreeLevel shared(shape.points(), 0);
+  for (const Stages* stages : {&shape.column, &shape.middle}) {
+    shared.descend(*stages, [&](uint32_t entry, uint32_t exponent) {
+      plan.shared_twiddles[prime * shape.shared_twiddles + entry] = roots.twiddle(exponent);
+    });
+  }
+  for (std::size_t pair = 0; pair < pair_exponents.size(); ++pair) {
+    const std::size_t group = std::size_t{plan.pair_groups} * prime + pair / lanes;
+    const auto lane = static_cast<int>(pair % lanes);
+    TreeLevel line(shape.points(), pair_exponents[pair]);
+    line.descend(shape.line, [&](uint32_t entry, uint32_t exponent) {
+      put_lane(plan.line_twiddles, group * shape.line_twiddles + entry, lanes, lane, roots.twiddle(exponent));
+    });
+    std::size_t block = group * line.exponents().size();
+    for (const uint32_t exponent : line.exponents()) {
+      put_lane(plan.leaf_seeds, block++, lanes, lane, roots.point(exponent / leaf_radix));
+    }
+  }
+}
+
+// The phases of the words 0, step, 2 step and so on, and scale base^phase for each prime.
+template <class System>
+class WeightSeries {
+ public:
+  struct Term {
+    Modulus<uint64_t> m;
+    uint64_t base;
+    uint64_t scale;
+  };
+
+  WeightSeries(const WordSizes& sizes, uint32_t step, const std::vector<Term>& terms)
+      : words_(sizes.words), phase_step_(uint64_t{step} * (words_ - sizes.big_words) % words_) {
+    for (const auto& [m, base, scale] : terms) {
+      states_.push_back({m, scale, m.pow(base, phase_step_), *m.inverse(m.pow(base, words_))});
+    }
+  }
+
+  [[nodiscard]] auto weight(const std::vector<Roots<System>>& roots) const {
+    Weight<typename System::Scalar, System> result{.modulo = {}, .phase = phase_};
+    for (int i = 0; i < System::primes; ++i) result.modulo[i] = roots[i].prepare(states_[i].value);
+    return result;
+  }
+
+  void advance() {
+    phase_ += phase_step_;
+    const bool wrapped = phase_ >= words_;
+    if (wrapped) phase_ -= words_;
+    for (State& s : states_) s.value = s.m.mul(wrapped ? s.m.mul(s.value, s.wrap) : s.value, s.step);
+  }
+
+ private:
+  struct State {
+    Modulus<uint64_t> m;
+    uint64_t value, step, wrap;
+  };
+  uint32_t words_;
+  uint32_t phase_step_;
+  uint32_t phase_ = 0;
+  std::vector<State> states_;
+};
+
+template <class System>
+void fill_weights(Plan<System>& plan, int lanes, Weighing way, std::span<const uint64_t> primes,
+                  const std::vector<Roots<System>>& roots) {
+  const Shape& shape = plan.shape;
+  std::vector<typename WeightSeries<System>::Term> row_terms;
+  std::vector<typename WeightSeries<System>::Term> column_terms;
+  for (int i = 0; i < System::primes; ++i) {
+    const Modulus<uint64_t> m(primes[i]);
+    // 2 is a square, and the squares form a group whose order (q - 1) / 2 is coprime to N.
+    uint64_t base = m.pow(2, *Modulus<uint64_t>(primes[i] / 2).inverse(plan.sizes.words));
+    uint64_t scale = m.mul(System::digit_divisor, *m.inverse(2));
+    if (way == on_the_way_out) {
+      uint64_t divisor = m.mul(4, shape.points());  // From the leaves and the merges.
+      for (int j = i - 1; j >= 0; --j) divisor = m.mul(divisor, primes[j]);  // Garner's.
+      base = *m.inverse(base);
+      scale = m.mul(m.reduce(System::radix), *m.inverse(divisor));
+    }
+    row_terms.push_back({m, base, 1});
+    column_terms.push_back({m, base, scale});
+  }
+
+  WeightSeries<System> rows(plan.sizes, 2 * shape.columns(), row_terms);
+  for (uint32_t row = 0; row < shape.rows(); ++row, rows.advance()) {
+    plan.row_weights[way][row] = rows.weight(roots);
+  }
+  WeightSeries<System> columns(plan.sizes, 1, column_terms);
+  for (int lane = 0; lane < lanes; ++lane) {
+    for (uint32_t word = 0; word < 2 * shape.columns() / lanes; ++word, columns.advance()) {
+      put_lane(plan.column_weights[way], word, lanes, lane, columns.weight(roots));
+    }
+  }
+}
+
+}  // namespace
+
+template <class System>
+Plan<System> outline_plan(uint32_t exponent, const Shape& shape, int lanes) {
+  Plan<System> plan{};
+  const uint32_t words = 2 * shape.points();
+  plan.shape = shape;
+  plan.sizes = {words, exponent / words, exponent % words};
+  plan.pair_groups = (shape.pairs() + lanes - 1) / lanes;
+  return plan;
+}
+
+template <class System>
+std::size_t place_tables(Plan<System>& plan, int lanes, std::byte* memory) {
+  using Scalar = typename System::Scalar;
+  std::size_t used = 0;
+  const auto place = [&]<class T>(T*& table, std::size_t bytes) {
+    if (memory != nullptr) table = reinterpret_cast<T*>(memory + used);
+    used += (bytes + 127) / 128 * 128;
+  };
+  const Shape& shape = plan.shape;
+  const std::size_t pairs = std::size_t{plan.pair_groups} * lanes;
+  constexpr std::size_t twiddle_bytes = System::primes * sizeof(*plan.shared_twiddles);
+  place(plan.pairs, pairs * sizeof(LinePair));
+  place(plan.shared_twiddles, shape.shared_twiddles * twiddle_bytes);
+  place(plan.line_twiddles, pairs * shape.line_twiddles * twiddle_bytes);
+  place(plan.leaf_seeds, pairs * (shape.line.points / leaf_radix) * System::primes * sizeof(Complex<Scalar>));
+  for (const Weighing way : {on_the_way_in, on_the_way_out}) {
+    place(plan.row_weights[way], shape.rows() * sizeof(Weight<Scalar, System>));
+    place(plan.column_weights[way], shape.columns() * (2 * sizeof(Weight<Scalar, System>)));
+  }
+  return used;
+}
+
+template <class System>
+void fill_tables(Plan<System>& plan, int lanes, std::span<const uint64_t> primes) {
+  const std::vector<uint32_t> pair_exponents =
+      pair_lines(plan.shape, {plan.pairs, std::size_t{plan.pair_groups} * lanes});
+  std::vector<Roots<System>> roots;
+  for (int i = 0; i < System::primes; ++i) {
+    roots.emplace_back(primes[i], plan.shape.points(), plan.constants[i]);
+    const Modulus<uint64_t> m(primes[i]);
+    uint64_t product = 1;
+    for (int j = i - 1; j >= 0; --j) {
+      product = m.mul(product, primes[j]);
+      plan.constants[i].garner[j] = roots[i].prepare(*m.inverse(product));
+    }
+    fill_twiddles(plan, lanes, i, roots[i], pair_exponents);
+  }
+  for (const Weighing way : {on_the_way_in, on_the_way_out}) fill_weights(plan, lanes, way, primes, roots);
+}
+
+template Plan<Primes31> outline_plan(uint32_t, const Shape&, int);
+template Plan<Primes47> outline_plan(uint32_t, const Shape&, int);
+template std::size_t place_tables(Plan<Primes31>&, int, std::byte*);
+template std::size_t place_tables(Plan<Primes47>&, int, std::byte*);
+template void fill_tables(Plan<Primes31>&, int, std::span<const uint64_t>);
+template void fill_tables(Plan<Primes47>&, int, std::span<const uint64_t>);
+
+}  // namespace moduli::detail::weighted
