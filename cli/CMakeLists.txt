@@ -21,5 +21,5 @@ add_executable(moduli_cli
 )
 set_target_properties(moduli_cli PROPERTIES OUTPUT_NAME moduli)
 target_link_libraries(moduli_cli PRIVATE moduli_timing CLI11::CLI11 ${GMPXX_LIBRARY} ${GMP_LIBRARY})
-# Argument parsing is not hot, and compiles three times as fast this way.
-set_source_files_properties(main.cpp PROPERTIES COMPILE_OPTIONS -O0)
+# Arguments and JSON are not hot, and their libraries compile much faster this way.
+set_source_files_properties(main.cpp output.cpp PROPERTIES COMPILE_OPTIONS -O0)
