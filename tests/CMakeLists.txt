@@ -21,3 +21,18 @@ include(GoogleTest)
 foreach(module platform core arrays ntt convolve mersenne cli)
   add_subdirectory(${module})
 endforeach()
+
+# On emulated CPUs without AVX-512 and without AVX2, where a stray instruction would crash.
+if(CMAKE_SYSTEM_PROCESSOR MATCHES "x86_64|AMD64")
+  set(cpus Nehalem Haswell)
+  set(sets scalar avx2)
+  foreach(cpu isa IN ZIP_LISTS cpus sets)
+    add_test(NAME OlderCpu.${cpu}.cli
+      COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/cli/older_cpu.sh $<TARGET_FILE:moduli_cli> ${cpu} ${isa})
+    foreach(module ntt convolve)
+      set(name OlderCpu.${cpu}.${module})
+      add_test(NAME ${name} COMMAND qemu-x86_64 -cpu ${cpu} $<TARGET_FILE:${module}_test> --gtest_filter=*Gives*)
+      set_tests_properties(${name} PROPERTIES FAIL_REGULAR_EXPRESSION "PASSED  \\] 0 tests")
+    endforeach()
+  endforeach()
+endif()

@@ -43,53 +43,18 @@ static_assert(1 / Mod<1000>(3) == 667 && Mod<1000>(1) != 501 && Mod<1000>() == -
 static_assert(Mod<1>(5).value() == 0);
 static_assert(std::is_trivially_copyable_v<Modulus<u128>> && std::is_trivially_copyable_v<Residue<u128>>);
 
+// clang-format off
 template <class X>
 constexpr int calls_that_take(X x) {
   using M = Modulus<uint64_t>;
   const M m{7};
-  return int {
-    requires { M{x}; }
-  }  // namespace
-  +int {
-    requires { M::power_of_two(x); }  // namespace moduli
-  }
-  +int {
-    requires { m.reduce(x); }
-  }
-  +int {
-    requires { m.add(1, x); }
-  }
-  +int {
-    requires { m.mul(x, 1); }
-  }
-  +int {
-    requires { m.mul(1, x); }
-  }
-  +int {
-    requires { m.pow(2, x); }
-  }
-  +int {
-    requires { m.inverse(x) == x; }
-  }
-  +int {
-    requires { m.residue(x); }
-  }
-  +int {
-    requires { m.residue(1) * x; }
-  }
-  +int {
-    requires { Mod<7>(x); }
-  }
-  +int {
-    requires { x + Mod<7>(); }
-  }
-  +int {
-    requires { mulmod(1, x, 7); }
-  }
-  +int{requires {is_prime(x);
+  return int{requires { M{x}; }} + int{requires { M::power_of_two(x); }} + int{requires { m.reduce(x); }} +
+         int{requires { m.add(1, x); }} + int{requires { m.mul(x, 1); }} + int{requires { m.mul(1, x); }} +
+         int{requires { m.pow(2, x); }} + int{requires { m.inverse(x); }} + int{requires { m.residue(x); }} +
+         int{requires { m.residue(1) * x; }} + int{requires { Mod<7>(x); }} + int{requires { x + Mod<7>(); }} +
+         int{requires { mulmod(1, x, 7); }} + int{requires { is_prime(x); }};
 }
-};  // namespace
-}  // namespace moduli
+// clang-format on
 static_assert(calls_that_take(2) == 14 && calls_that_take(2.0) == 0 && calls_that_take(2.0F) == 0);
 
 TEST(Modulus, RefusesWhatIsNotOne) {

@@ -61,7 +61,7 @@ template <Word T>
 class Modulus;
 
 /// A number modulo m = 2^k odd, held as its Montgomery form modulo odd and its low k bits.
-/// So a product takes the same few instructions for every modulus. An integer operand is reduced first.
+/// So an even modulus adds only one plain product. An integer operand is reduced first.
 template <Word T, class Ring = detail::RuntimeRing<T>>
 class Residue {
  public:
