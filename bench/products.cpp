@@ -1,5 +1,9 @@
 // 64-bit products beside FLINT's nmod_mul and the 128-bit %, on random reduced operands.
-#include <flint/nmod_vec.h>
+#if __has_include(<flint/nmod.h>)
+#include <flint/nmod.h>
+#else
+#include <flint/nmod_vec.h>  // Before FLINT 2.9.
+#endif
 
 #include <random>
 
