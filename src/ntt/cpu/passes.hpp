@@ -43,12 +43,11 @@ MODULI_INLINE void for_each_group(const Blocks<T>& blocks, std::size_t stride, s
   }
 }
 
-// The arguments are copied, where no store can change them, so that they stay in registers.
+// The blocks are copied, where no store can change them, so that they stay in registers.
 template <int Levels, class A, class T>
-[[gnu::noinline]] void forward_pass(const A& shared, const Blocks<T>& given, std::size_t stride,
+[[gnu::noinline]] void forward_pass(const A& arithmetic, const Blocks<T>& given, std::size_t stride,
                                     std::size_t columns) {
   constexpr int size = 1 << Levels;
-  const A arithmetic = shared;
   const Blocks<T> blocks = given;
   const auto run = [&](auto from_words) MODULI_INLINED {
     for_each_group<A, Levels>(
@@ -71,7 +70,7 @@ template <int Levels, class A, class T>
           }
           unrolled<Levels>([&](auto level) MODULI_INLINED {
             group.for_each([&](auto* values, int column) MODULI_INLINED {
-              detail::forward_level<Levels, level, from_words>(arithmetic, values, twiddles);
+              detail::forward_level<Levels, level, from_words ? detail::Start::from_words : detail::Start::at_top>(arithmetic, values, twiddles);
               if (level == Levels - 1) store_all<size>(opaque(place) + column, stride, values);
             });
           });
@@ -81,11 +80,10 @@ template <int Levels, class A, class T>
 }
 
 template <int Levels, class A, class T>
-[[gnu::noinline]] void inverse_pass(const A& shared, const Blocks<T>& given, std::size_t stride,
+[[gnu::noinline]] void inverse_pass(const A& arithmetic, const Blocks<T>& given, std::size_t stride,
                                     std::size_t columns, const Scale<T>& scale) {
   using L = typename A::Lanes;
   constexpr int size = 1 << Levels;
-  const A arithmetic = shared;
   const Blocks<T> blocks = given;
   const auto run = [&](auto last_level) MODULI_INLINED {
     for_each_group<A, Levels>(

@@ -27,7 +27,7 @@ class Tile {
     load_all<vectors>(values_, source, L::count);
     if constexpr (Rows) map([&](Words x, int) MODULI_INLINED { return arithmetic_.enter(x); });
     unrolled<Levels>([&](auto level) MODULI_INLINED {
-      if (does(level)) detail::forward_level<Levels, level>(arithmetic_, values_, twiddles_);
+      if (does(level)) detail::forward_level<Levels, level, start>(arithmetic_, values_, twiddles_);
     });
     forward_in_lanes(for_product);
     store_all<vectors>(place, L::count, values_);
@@ -55,6 +55,8 @@ class Tile {
   }
 
  private:
+  static constexpr auto start = Rows ? detail::Start::at_any_level : detail::Start::at_top;
+
   [[nodiscard]] MODULI_INLINE bool does(int level) const { return !Rows || level >= skipped_; }
 
   template <class Function>
@@ -124,8 +126,7 @@ class Tile {
 
 /// Calls body(tile, its offset) for each tile.
 template <class Tile, class A, class T, class Body>
-MODULI_INLINE void for_each_tile(const A& shared, const Blocks<T>& tiles, int skipped, const Body& body) {
-  const A arithmetic = shared;
+MODULI_INLINE void for_each_tile(const A& arithmetic, const Blocks<T>& tiles, int skipped, const Body& body) {
   for (std::size_t i = 0; i < tiles.count; ++i) {
     Tile tile(arithmetic, {tiles.heap, tiles.node + (i & tiles.mask)}, skipped);
     body(tile, i * Tile::size);

@@ -33,7 +33,10 @@ struct Step {
   int layer;   ///< Layers done since the network began.
   int layers;  ///< Layers in the network.
   int sums;    ///< Inverse only: sums that its operands went through since a product, or since the beginning.
-  bool entered = false;  ///< Forward only: x comes straight from `enter`.
+  // Forward only, and each may be false where it is not known.
+  bool x_is_entered = false;
+  bool results_are_next_x = false;  ///< So the next level will not multiply them.
+  bool x_is_difference = false;     ///< Of a butterfly that had results_are_next_x.
 };
 
 template <class L>

@@ -9,18 +9,29 @@
 
 namespace moduli::detail {
 
+/// What is known of a forward network's inputs. The more, the fewer instructions.
+enum class Start {
+  at_any_level,  ///< Its first levels may be skipped.
+  at_top,        ///< Every level runs.
+  from_words,    ///< Every level runs, on values straight from `enter`.
+};
+
 /// One level of a network of 2^Levels values. twiddle(level, block) counts both from the network's root.
-/// JustEntered says that the network's inputs come straight from `enter`.
-template <int Levels, int Level, bool JustEntered = false, class Arithmetic, class Words, class Twiddles>
+template <int Levels, int Level, Start From = Start::at_any_level, class Arithmetic, class Words, class Twiddles>
 MODULI_INLINE void forward_level(const Arithmetic& arithmetic, Words* values, const Twiddles& twiddle) {
   constexpr int half = 1 << (Levels - 1 - Level);
+  constexpr bool whole = From != Start::at_any_level;
   MODULI_UNROLL
   for (int block = 0; block < 1 << Level; ++block) {
     const auto w = twiddle(Level, block);
     const int first = 2 * half * block;
     MODULI_UNROLL
-    for (int i = first; i < first + half; ++i) {
-      arithmetic.forward(values[i], values[i + half], w, {Level, Levels, 0, JustEntered && Level == 0});
+    for (int i = 0; i < half; ++i) {
+      Step step{Level, Levels, 0};
+      step.x_is_entered = From == Start::from_words && Level == 0;
+      step.x_is_difference = whole && block % 2 == 1;
+      step.results_are_next_x = whole && i < half / 2;
+      arithmetic.forward(values[first + i], values[first + i + half], w, step);
     }
   }
 }

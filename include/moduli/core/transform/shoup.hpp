@@ -53,9 +53,19 @@ class ShoupArithmetic : public PrimeField<L> {
   template <class Quotient>
   MODULI_INLINE void forward(Words& x, Words& y, Twiddle<Words, Quotient> w, Step step) const {
     const Words scaled = L::whole(mul(y, w));
-    const Words reduced = step.entered ? below_bound<2>(x) : below_bound<2 * slack>(x);
+    // A difference that is only added need not be positive: its reduction adds B instead of subtracting it.
+    if (step.x_is_difference) x += bound_;
+    const Words reduced = step.x_is_entered ? below_bound<2>(x) : below_bound<2 * slack>(x);
     x = sum(reduced, scaled);
-    y = difference(reduced, scaled);
+    y = step.results_are_next_x ? reduced - scaled : difference(reduced, scaled);
+  }
+
+  template <class Quotient>
+  MODULI_INLINE void forward_and_leave(Words& x, Words& y, Twiddle<Words, Quotient> w) const {
+    const Words scaled = leave_product(L::whole(mul(y, w)));
+    const Words reduced = leave(x);
+    x = L::reduce_once(reduced + scaled, p());
+    y = L::reduce_once(L::whole(reduced - scaled) + p(), p());
   }
 
   template <class Quotient>
