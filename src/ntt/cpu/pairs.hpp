@@ -16,9 +16,16 @@ struct Stages {
   static constexpr int last = std::countr_zero(unsigned{lanes});
 
   /// Which of the pair's values is at a place. Lane i holds block i % 2^k, so that a load can repeat the
-  /// twiddles. The last stage loads a whole vector of them, and is instead one cheap shuffle from stage 0.
+  /// twiddles; only the last stage, which loads a whole vector of them, is free of that. What freedom is left
+  /// makes some shuffles the cheap kind.
   static consteval int value_at(int stage, int place) {
-    if (stage < last) return (place >> stage | place << (last + 1 - stage)) % (2 * lanes);
+    if (stage == last) return value_at(0, after_unpacking(place));
+    if (stage == 1 && sizeof(T) == 4) return value_at(2, after_unpacking(place));
+    return (place >> stage | place << (last + 1 - stage)) % (2 * lanes);
+  }
+
+  /// Where a value goes when the two vectors are interleaved within each 16 bytes.
+  static consteval int after_unpacking(int place) {
     constexpr int run = 8 / sizeof(T);
     const int lane = place % lanes;
     return lane / run % 2 * lanes + lane / (2 * run) * 2 * run + lane % run * 2 + place / lanes;
