@@ -6,7 +6,7 @@
 
 #include "moduli/core/weighted/field31.hpp"
 #include "moduli/core/weighted/field47.hpp"
-#include "platform/shuffles.hpp"
+#include "platform/lanes.hpp"
 
 namespace moduli::MODULI_ISA::mersenne {
 
@@ -53,11 +53,9 @@ MODULI_INLINE I64s move_on(I64s previous, I64s current) {
 
 #if defined(__AVX512IFMA__)
 
-struct Lanes {
+struct Lanes : MODULI_ISA::Lanes<std::uint64_t> {
   using Word = U64s;
   using Int = I64s;
-  MODULI_INLINE static Word add_low(Word sum, Word a, Word b) { return add_product_low52(sum, a, b); }
-  MODULI_INLINE static Word add_high(Word sum, Word a, Word b) { return add_product_high52(sum, a, b); }
 };
 using Field = detail::weighted::Field47<Lanes>;
 inline int digit_slot(int lane) { return lane; }

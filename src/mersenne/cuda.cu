@@ -4,7 +4,8 @@
 #include <memory>
 #include <vector>
 
-#include "mersenne/cuda_passes.cuh"
+#include "mersenne/cuda_columns.cuh"
+#include "mersenne/cuda_lines.cuh"
 #include "mersenne/engine.hpp"
 #include "mersenne/limbs.hpp"
 #include "platform/cuda.hpp"

@@ -5,7 +5,7 @@
 #include <bit>
 #include <vector>
 
-#include "moduli/core.hpp"
+#include "mersenne/roots.hpp"
 #include "moduli/core/weighted/field31.hpp"
 #include "moduli/core/weighted/field47.hpp"
 #include "moduli/core/weighted/leaves.hpp"
@@ -20,8 +20,9 @@ using std::uint64_t;
 template <class Scalar, class Value>
 void put_lane(Scalar* table, std::size_t index, int lanes, int lane, const Value& value) {
   const auto scalars = std::bit_cast<std::array<Scalar, sizeof(Value) / sizeof(Scalar)>>(value);
-  for (std::size_t k = 0; k < scalars.size(); ++k)
+  for (std::size_t k = 0; k < scalars.size(); ++k) {
     table[(index * scalars.size() + k) * lanes + lane] = scalars[k];
+  }
 }
 
 // The blocks of one level of the tree. Block e is a polynomial modulo y^m - root^e.
@@ -55,84 +56,12 @@ class TreeLevel {
   std::vector<uint32_t> exponents_;
 };
 
-// The numbers modulo one prime that the tables are made of. Points are held times the radix.
-template <class System>
-class Roots {
-  using Field = typename System::ScalarField;
-  using Scalar = typename System::Scalar;
-
- public:
-  // Fills in the constants, but for Garner's.
-  Roots(uint64_t prime, uint32_t points, PrimeConstants<System>& constants)
-      : m_(prime), prime_(prime), field_(with_prime(constants, prime)) {
-    constants.one = prepare(1);
-    const Point<Field> root = root_of_unity(points);
-    const int low_bits = std::bit_width(points) / 2;
-    low_ = powers(root, 1U << low_bits);
-    high_ = powers(times(low_.back(), root), (points >> low_bits) + 1);
-    constants.sqrt_half = twiddle(points / 8).re;
-    for (const int radix : {3, 5, 7}) {
-      for (int j = 1; points % radix == 0 && 2 * j < radix; ++j) {
-        constants.odd_roots[odd_roots_start(radix) + j - 1] = twiddle(points / radix * j);
-      }
-    }
-  }
-
-  [[nodiscard]] typename Field::Factor prepare(uint64_t value) const { return field_.factor(word(value)); }
-  [[nodiscard]] Point<Field> point(uint32_t exponent) const {
-    return times(low_[exponent & (low_.size() - 1)], high_[exponent >> std::countr_zero(low_.size())]);
-  }
-  [[nodiscard]] Twiddle<Field> twiddle(uint32_t exponent) const { return factor(field_, point(exponent)); }
-
- private:
-  static PrimeConstants<System>& with_prime(PrimeConstants<System>& constants, uint64_t prime) {
-    constants.prime = static_cast<Scalar>(prime);
-    constants.inverse = static_cast<Scalar>(*Modulus<uint64_t>::power_of_two(64).inverse(prime));
-    return constants;
-  }
-
-  [[nodiscard]] Scalar word(uint64_t value) const { return static_cast<Scalar>(m_.mul(value, radix_)); }
-  [[nodiscard]] Point<Field> times(const Point<Field>& a, const Point<Field>& b) const {
-    return mul(field_, lift(field_, a), factor(field_, b));
-  }
-  [[nodiscard]] Point<Field> power(Point<Field> base, uint64_t exponent) const {
-    Point<Field> result{word(1), 0};
-    for (; exponent != 0; exponent /= 2, base = times(base, base)) {
-      if (exponent % 2 != 0) result = times(result, base);
-    }
-    return result;
-  }
-  [[nodiscard]] std::vector<Point<Field>> powers(const Point<Field>& base, uint32_t count) const {
-    std::vector<Point<Field>> list{{word(1), 0}};
-    while (list.size() < count) list.push_back(times(list.back(), base));
-    return list;
-  }
-  [[nodiscard]] bool equal(Scalar x, uint64_t value) const {
-    return field_.factor(x).part[0] == prepare(value).part[0];
-  }
-
-  // Of order n, with i as its (n / 4)-th power. Any z^(q - 1) has norm 1, so its real part tells if it is 1.
-  [[nodiscard]] Point<Field> root_of_unity(uint32_t n) const {
-    for (uint64_t a = 2;; ++a) {
-      const Point<Field> root = power(power({word(a), word(1)}, prime_ - 1), (prime_ + 1) / n);
-      const auto falls_short = [&](uint32_t r) { return n % r == 0 && equal(power(root, n / r).re, 1); };
-      if (std::ranges::any_of(std::array{2U, 3U, 5U, 7U}, falls_short)) continue;
-      return equal(power(root, n / 4).im, 1) ? root : power(root, n - 1);
-    }
-  }
-
-  Modulus<uint64_t> m_;
-  uint64_t prime_;
-  uint64_t radix_ = m_.reduce(System::radix);
-  Field field_;
-  std::vector<Point<Field>> low_, high_;
-};
-
 // Returns the exponent of each pair's own line.
 std::vector<uint32_t> pair_lines(const Shape& shape, std::span<LinePair> pairs) {
   TreeLevel level(shape.points(), 0);
-  for (const Stages* stages : {&shape.column, &shape.middle})
+  for (const Stages* stages : {&shape.column, &shape.middle}) {
     level.descend(*stages, [](uint32_t, uint32_t) {});
+  }
   const std::vector<uint32_t>& exponents = level.exponents();
   std::vector<uint32_t> line_at(shape.lines());
   for (uint32_t line = 0; line < shape.lines(); ++line) line_at[exponents[line] / shape.line.points] = line;

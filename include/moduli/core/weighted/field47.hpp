@@ -16,8 +16,8 @@ inline constexpr std::uint64_t low52 = (std::uint64_t{1} << 52) - 1;
 struct Lane52 {
   using Word = std::uint64_t;
   using Int = std::int64_t;
-  MODULI_INLINE static Word add_low(Word sum, Word a, Word b) { return sum + (a * b & low52); }
-  MODULI_INLINE static Word add_high(Word sum, Word a, Word b) {
+  MODULI_INLINE static Word add_product_low52(Word sum, Word a, Word b) { return sum + (a * b & low52); }
+  MODULI_INLINE static Word add_product_high52(Word sum, Word a, Word b) {
     return sum + static_cast<Word>(u128{a & low52} * (b & low52) >> 52);
   }
 };
@@ -59,25 +59,25 @@ class Field47 {
   MODULI_INLINE Word lift(Word x) const { return x + bias_; }
   /// Within q of zero, so that the sum of two is still tight.
   MODULI_INLINE Word settle(Word x) const {
-    return Lanes::add_low(x, high(x, spread<Word>(constants.one)), minus_q_);
+    return Lanes::add_product_low52(x, high(x, spread<Word>(constants.one)), minus_q_);
   }
 
   MODULI_INLINE Word mul(Word x, const Factor& f) const {
-    return Lanes::add_low(low(x, f), high(x, f), minus_q_);
+    return Lanes::add_product_low52(low(x, f), high(x, f), minus_q_);
   }
   MODULI_INLINE Word loose_mul(Word x, const Factor& f) const {
-    return Lanes::add_low(low(x, f, bias_), high(x, f), minus_q_);
+    return Lanes::add_product_low52(low(x, f, bias_), high(x, f), minus_q_);
   }
   MODULI_INLINE Word dot(Word x, const Factor& f, Word y, const Factor& g) const {
-    return Lanes::add_low(low(y, g, low(x, f)), high(y, g, high(x, f)), minus_q_);
+    return Lanes::add_product_low52(low(y, g, low(x, f)), high(y, g, high(x, f)), minus_q_);
   }
   MODULI_INLINE Word dot_minus(Word x, const Factor& f, Word y, const Factor& g) const {
     return dot(x, f, twice_bias_ - y, g);
   }
   // quotient q = w 2^52 + x, with x in [0, q).
   MODULI_INLINE Factor factor(Word x) const {
-    const Word quotient = Lanes::add_low(Word{}, canonical(x), Word{} + constants.inverse);
-    return {{Lanes::add_high(Word{}, quotient, q_), quotient}};
+    const Word quotient = Lanes::add_product_low52(Word{}, canonical(x), Word{} + constants.inverse);
+    return {{Lanes::add_product_high52(Word{}, quotient, q_), quotient}};
   }
 
   MODULI_INLINE Word from_integer(Int digit) const { return lift(Word(digit)); }
@@ -89,16 +89,18 @@ class Field47 {
     const Word upper = f[1].canonical(y[1]);
     const Word raised = f[1].below(upper + half, f[1].q_);
     const Word first = ((y[0] + f[0].q_) & low52) - f[0].q_;
-    return {Int(Lanes::add_low(first - Lanes::add_low(Word{}, half, f[0].q_), raised, f[0].q_)),
-            Int(Lanes::add_high(Word{} - Lanes::add_high(Word{}, half, f[0].q_), raised, f[0].q_))};
+    return {Int(Lanes::add_product_low52(first - Lanes::add_product_low52(Word{}, half, f[0].q_), raised,
+                                         f[0].q_)),
+            Int(Lanes::add_product_high52(Word{} - Lanes::add_product_high52(Word{}, half, f[0].q_), raised,
+                                          f[0].q_))};
   }
 
  private:
   MODULI_INLINE Word low(Word x, const Factor& f, Word sum = Word{}) const {
-    return Lanes::add_low(sum, x, f.part[0]);
+    return Lanes::add_product_low52(sum, x, f.part[0]);
   }
   MODULI_INLINE Word high(Word x, const Factor& f, Word sum = Word{}) const {
-    return Lanes::add_high(sum, x, f.part[1]);
+    return Lanes::add_product_high52(sum, x, f.part[1]);
   }
   MODULI_INLINE static Word below(Word x, Word bound) { return x - bound < x ? x - bound : x; }
   MODULI_INLINE Word canonical(Word tight) const {
