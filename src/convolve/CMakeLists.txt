@@ -1,1 +1,1 @@
-moduli_sources(HOST cpu.cpp no_cuda.cpp plan.cpp transforms.cpp wide_integers.cpp)
+moduli_sources(HOST cpu.cpp plan.cpp transforms.cpp wide_integers.cpp CUDA cuda.cu NO_CUDA no_cuda.cpp)

@@ -1,9 +1,4 @@
-moduli_sources(HOST device.cpp isa.cpp memory.cpp threads.cpp version.cpp)
-if(MODULI_CUDA)
-  moduli_sources(HOST cuda.cpp)
-else()
-  moduli_sources(HOST no_cuda.cpp)
-endif()
+moduli_sources(HOST device.cpp isa.cpp memory.cpp threads.cpp version.cpp CUDA cuda.cpp NO_CUDA no_cuda.cpp)
 
 find_package(Threads REQUIRED)
 target_link_libraries(moduli PRIVATE Threads::Threads)

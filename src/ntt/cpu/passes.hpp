@@ -70,7 +70,9 @@ template <int Levels, class A, class T>
           }
           unrolled<Levels>([&](auto level) MODULI_INLINED {
             group.for_each([&](auto* values, int column) MODULI_INLINED {
-              detail::forward_level<Levels, level, from_words ? detail::Start::from_words : detail::Start::at_top>(arithmetic, values, twiddles);
+              detail::forward_level<Levels, level,
+                                    from_words ? detail::Start::from_words : detail::Start::at_top>(
+                  arithmetic, values, twiddles);
               if (level == Levels - 1) store_all<size>(opaque(place) + column, stride, values);
             });
           });

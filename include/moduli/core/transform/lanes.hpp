@@ -3,6 +3,7 @@
 #pragma once
 
 #include "moduli/core/reduction.hpp"
+#include "moduli/core/transform/ptx.hpp"
 
 namespace moduli::detail {
 
@@ -21,28 +22,27 @@ struct ScalarLanes {
 
   /// x mod bound, for x below 2 bound. The bound is at most half of the word's range.
   MODULI_INLINE static constexpr T reduce_once(T x, T bound) {
+#if defined(__CUDA_ARCH__)
+    if constexpr (width<T> == 64) return ptx::add_if_carry(x, 0 - bound);
+#endif
     const T rest = x - bound;
-    if constexpr (MODULI_IN_KERNEL && width<T> == 64) {
-      return static_cast<std::int64_t>(rest) < 0 ? x : rest;  // A GPU reads a sign from one half.
-    } else {
-      return rest < x ? rest : x;
-    }
+    return rest < x ? rest : x;
   }
 
   /// a - b, plus m if that is negative.
   MODULI_INLINE static constexpr T sub_reduced(T a, T b, T m) { return detail::sub_reduced(a, b, m); }
 
-  MODULI_INLINE static constexpr T mul_high(T a, T b) { return detail::mul_high(a, b); }
+  MODULI_INLINE static constexpr T mul_high(T a, T b) {
+#if defined(__CUDA_ARCH__)
+    if constexpr (width<T> == 32) return __umulhi(a, b);
+#endif
+    return detail::mul_high(a, b);
+  }
 
   /// mul_high, less up to 2, where that is quicker.
   MODULI_INLINE static constexpr T mul_high_estimate(T a, T b) {
 #if defined(__CUDA_ARCH__)
-    if constexpr (width<T> == 64) {
-      const auto a_high = static_cast<std::uint32_t>(a >> 32);
-      const auto b_high = static_cast<std::uint32_t>(b >> 32);
-      return T{a_high} * b_high + __umulhi(a_high, static_cast<std::uint32_t>(b)) +
-             __umulhi(static_cast<std::uint32_t>(a), b_high);
-    }
+    if constexpr (width<T> == 64) return ptx::mul_high_estimate(a, b);
 #endif
     return mul_high(a, b);
   }
@@ -60,5 +60,14 @@ struct ScalarLanes {
     return to;
   }
 };
+
+/// a b - c d, modulo the word. d should be a constant.
+template <class Words>
+MODULI_INLINE constexpr Words difference_of_products(Words a, Words b, Words c, Words d) {
+#if defined(__CUDA_ARCH__)
+  if constexpr (std::is_same_v<Words, std::uint64_t>) return ptx::sum_of_products(a, b, c, 0 - d);
+#endif
+  return a * b - c * d;
+}
 
 }  // namespace moduli::detail

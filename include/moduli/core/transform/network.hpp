@@ -17,7 +17,8 @@ enum class Start {
 };
 
 /// One level of a network of 2^Levels values. twiddle(level, block) counts both from the network's root.
-template <int Levels, int Level, Start From = Start::at_any_level, class Arithmetic, class Words, class Twiddles>
+template <int Levels, int Level, Start From = Start::at_any_level, class Arithmetic, class Words,
+          class Twiddles>
 MODULI_INLINE void forward_level(const Arithmetic& arithmetic, Words* values, const Twiddles& twiddle) {
   constexpr int half = 1 << (Levels - 1 - Level);
   constexpr bool whole = From != Start::at_any_level;

@@ -41,9 +41,9 @@ class ShoupArithmetic : public PrimeField<L> {
   template <class Quotient>
   [[nodiscard]] MODULI_INLINE Words mul(Words y, Twiddle<Words, Quotient> w) const {
     if constexpr (Estimated) {
-      return below_bound<4>(y * w.factor - L::mul_high_estimate(y, w.quotient) * p());
+      return below_bound<4>(difference_of_products(y, w.factor, L::mul_high_estimate(y, w.quotient), p()));
     } else {
-      return below_bound<2>(y * w.factor - L::mul_high(y, w.quotient) * p());
+      return below_bound<2>(difference_of_products(y, w.factor, L::mul_high(y, w.quotient), p()));
     }
   }
 

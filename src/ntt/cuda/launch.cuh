@@ -1,0 +1,86 @@
+// Queues kernels on a stream.
+#pragma once
+
+#include <cuda_runtime.h>
+
+#include <cstddef>
+
+#include "platform/cuda.hpp"
+
+/// Whether the code being compiled has clusters of blocks and early launches, which came with Hopper.
+#if defined(__CUDA_ARCH__) && __CUDA_ARCH__ >= 900
+#define MODULI_HOPPER 1
+#else
+#define MODULI_HOPPER 0
+#endif
+
+namespace moduli::detail::cuda {
+
+/// The same question, asked on the host about the code that the current GPU will run.
+template <class Arguments>
+bool has_hopper_code(void (*kernel)(Arguments)) {
+  cudaFuncAttributes attributes{};
+  check(cudaFuncGetAttributes(&attributes, kernel));
+  return attributes.ptxVersion >= 90;
+}
+
+struct Launch {
+  std::size_t blocks;
+  int threads;
+  Stream stream;
+  /// The launch may overlap the end of the kernel before it. The blocks must await_inputs().
+  bool early = false;
+  std::size_t shared_bytes = 0;
+  int cluster_blocks = 1;
+
+  [[nodiscard]] cudaLaunchConfig_t configuration(cudaLaunchAttribute (&attributes)[3]) const {
+    unsigned count = 0;
+    if (early) {
+      attributes[count].id = cudaLaunchAttributeProgrammaticStreamSerialization;
+      attributes[count++].val.programmaticStreamSerializationAllowed = 1;
+    }
+    if (cluster_blocks > 1) {
+      attributes[count].id = cudaLaunchAttributeClusterDimension;
+      attributes[count++].val.clusterDim = {static_cast<unsigned>(cluster_blocks), 1, 1};
+      attributes[count].id = cudaLaunchAttributeClusterSchedulingPolicyPreference;
+      attributes[count++].val.clusterSchedulingPolicyPreference = cudaClusterSchedulingPolicyLoadBalancing;
+    }
+    return {dim3(static_cast<unsigned>(blocks)), dim3(threads), shared_bytes, stream, attributes, count};
+  }
+
+  template <class Arguments>
+  void operator()(void (*kernel)(Arguments), const Arguments& arguments) const {
+    cudaLaunchAttribute attributes[3] = {};
+    const cudaLaunchConfig_t config = configuration(attributes);
+    check(cudaLaunchKernelEx(&config, kernel, arguments));
+  }
+};
+
+/// Waits until all earlier work on the stream is complete.
+__device__ inline void await_inputs() {
+#if MODULI_HOPPER
+  cudaGridDependencySynchronize();
+#endif
+}
+
+template <class Step>
+struct Loop {
+  static constexpr int threads = 256;
+  std::size_t count;
+  Step step;
+};
+
+template <class Step>
+__global__ void __launch_bounds__(Loop<Step>::threads) loop_kernel(const __grid_constant__ Loop<Step> loop) {
+  const std::size_t index = std::size_t{blockIdx.x} * Loop<Step>::threads + threadIdx.x;
+  if (index < loop.count) loop.step(index);
+}
+
+/// Queues step(index) for each index below count, which is not 0.
+template <class Step>
+void for_each(std::size_t count, const Step& step, Stream stream) {
+  constexpr int threads = Loop<Step>::threads;
+  Launch{(count + threads - 1) / threads, threads, stream}(loop_kernel<Step>, Loop<Step>{count, step});
+}
+
+}  // namespace moduli::detail::cuda
