@@ -17,8 +17,9 @@ auto product_of_files(const Arguments& arguments, const Read& read, const Multip
 void run(const Arguments& arguments) {
   // Starting a GPU takes longer than the CPU's whole product.
   ConvolveOptions options{.device = arguments.device.value_or(Device::cpu())};
-  if (arguments.has("--wrap"))
+  if (arguments.has("--wrap")) {
     options.wrap = arguments.text("--wrap") == "cyclic" ? Wrap::cyclic : Wrap::negacyclic;
+  }
 
   if (!arguments.has("--mod")) {
     const WideIntegers product =

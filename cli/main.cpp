@@ -96,8 +96,9 @@ void run(int argc, char** argv) {
     return;
   }
   arguments.json = arguments.has("--json");
-  if (arguments.has("--threads"))
+  if (arguments.has("--threads")) {
     set_threads(static_cast<int>(arguments.number("--threads", 1, max_threads)));
+  }
   if (arguments.has("--device")) arguments.device = Device::parse(arguments.text("--device"));
   for (const Command& command : commands) {
     if (app.got_subcommand(command.name)) command.run(arguments);

@@ -15,8 +15,9 @@ void run(const Arguments& arguments) {
   if (arguments.text("--wrap") == "negacyclic") options.wrap = Wrap::negacyclic;
   if (arguments.text("--order") == "bit-reversed") options.order = Order::bit_reversed;
   if (arguments.has("--root")) options.root = reduce(parse_number(arguments.text("--root"), "--root"), prime);
-  if (arguments.has("--shift"))
+  if (arguments.has("--shift")) {
     options.shift = reduce(parse_number(arguments.text("--shift"), "--shift"), prime);
+  }
 
   with_word_for(prime, [&]<class T>(T /*word*/) {
     std::vector<T> values = read_residues<T>(arguments.text("FILE"), prime);

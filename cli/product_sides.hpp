@@ -63,11 +63,13 @@ Side product_side(std::string name, const ProductJob& job, const Form& form) {
     state->c[i] = form.enter(0);
   }
   const auto run = [state, form, job](std::size_t repeats) {
-    if (job.pattern == Pattern::latency)
+    if (job.pattern == Pattern::latency) {
       run_chains(form, job, state->c, repeats, std::make_index_sequence<1>());
-    if (job.pattern == Pattern::chains)
+    } else if (job.pattern == Pattern::chains) {
       run_chains(form, job, state->c, repeats, std::make_index_sequence<8>());
-    if (job.pattern == Pattern::array) run_array(form, state->a, state->b, state->c, repeats);
+    } else {
+      run_array(form, state->a, state->b, state->c, repeats);
+    }
   };
   const auto digest = [state, form, run] {
     run(1);

@@ -98,10 +98,12 @@ Token first_number(Tokens& tokens) {
       }
       if (words.size() < 100) words.append(words.empty() ? "" : " ").append(token.text);
     }
-    if (skipped < most_lines_named)
+    if (skipped < most_lines_named) {
       warn(place(tokens, line) + ": skipped " + quote(words) + ", which has no number");
-    if (skipped == most_lines_named)
+    }
+    if (skipped == most_lines_named) {
       warn(place(tokens, line) + ": skipped, as is all before the first number");
+    }
   }
   throw std::invalid_argument(tokens.name() +
                               " has no numbers: use integers, with spaces, commas or lines between");

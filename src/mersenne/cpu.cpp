@@ -56,8 +56,9 @@ double shape_cost(const Shape& shape, int lanes, int workers) {
 Shape cpu_shape(uint32_t points, int lanes, int workers) {
   std::vector<Shape> shapes;
   for (uint32_t line = shortest_line(lanes); points % (8 * line) == 0 && points / line >= 16; line *= 2) {
-    if (points / line < longest_pass && line < longest_pass)
+    if (points / line < longest_pass && line < longest_pass) {
       shapes.push_back(make_shape(points / line, 1, line));
+    }
   }
   return std::ranges::min(shapes, {}, [&](const Shape& shape) { return shape_cost(shape, lanes, workers); });
 }

@@ -50,8 +50,9 @@ Shape choose_shape(uint32_t points, const Gpu& gpu) {
     for (; 2 * rows >= line && rows >= 32 && rows % 16 == 0; line *= 2, rows /= 2) {
       if (line == longest_line || line_bytes(2 * line) > gpu.block_bytes) break;
     }
-    if (rows <= most_rows && tile_bytes(rows, 2) <= gpu.block_bytes)
+    if (rows <= most_rows && tile_bytes(rows, 2) <= gpu.block_bytes) {
       return make_shape(rows, lines_per_row, line);
+    }
   }
 }
 
@@ -130,8 +131,9 @@ class CudaEngine final : public MersenneEngine {
     // Squaring i tags its carries with the parity of i, from 1.
     check(cudaMemsetAsync(job_.carries, 0, carries_.size() * sizeof(std::int64_t), stream_.get()));
     launch_columns({.entering = true});
-    for (; count > graph_squarings; count -= graph_squarings)
+    for (; count > graph_squarings; count -= graph_squarings) {
       check(cudaGraphLaunch(graph(addend), stream_.get()));
+    }
     for (std::uint64_t i = 1; i <= count; ++i) {
       launch_squaring({.resting = i == count, .parity = static_cast<int>(i % 2), .addend = addend});
     }

@@ -116,8 +116,9 @@ NttSpec<T> checked_spec(std::size_t length, AnyModulus prime, const NttOptions& 
   const Modulus<T> p = prime.in_words<T>();
   require_roots(length, p.max(), options.wrap, width<T>);
   const T shift = options.shift.modulo(p);
-  if (shift == 0)
+  if (shift == 0) {
     refuse("the shift is a multiple of the prime, so there is no inverse: use another, such as 1");
+  }
   if (options.wrap == Wrap::negacyclic && shift != 1) {
     refuse("a negacyclic transform is shifted by its root: leave the shift out, or use a cyclic one");
   }

@@ -15,8 +15,9 @@ Device Device::parse(std::string_view name) {
     const auto [end, error] = std::from_chars(name.begin() + prefix.size(), name.end(), device.index);
     valid = error == std::errc() && end == name.end();
   }
-  if (!valid)
+  if (!valid) {
     throw std::invalid_argument("unknown device '" + std::string(name) + "': use cpu, cuda or cuda:N");
+  }
   require(device);
   return device;
 }

@@ -38,8 +38,9 @@ void expect_factored(u128 n) {
 
 TEST(ToString, MatchesGmp) {
   for (u128 power = 1; power <= ~u128{0} / 10; power *= 10) {
-    for (const u128 n : {power - 1, power, 10 * power + 1, ~u128{0} / power})
+    for (const u128 n : {power - 1, power, 10 * power + 1, ~u128{0} / power}) {
       EXPECT_EQ(to_string(n), big(n).get_str());
+    }
   }
 }
 
@@ -91,8 +92,9 @@ TEST(PrimitiveRoot, WhereTheGroupHasTwoLargeFactors) {
   while (!gmp_says_prime(2 * q * r + 1)) r = random_prime(random, 60);
   const oracle::Field field{2 * q * r + 1};
   u128 least = 2;
-  while (field.pow(least, q * r) == 1 || field.pow(least, 2 * q) == 1 || field.pow(least, 2 * r) == 1)
+  while (field.pow(least, q * r) == 1 || field.pow(least, 2 * q) == 1 || field.pow(least, 2 * r) == 1) {
     ++least;
+  }
   EXPECT_EQ(primitive_root(field.p), least);
 }
 

@@ -27,8 +27,9 @@ TEST_F(Cli, BadNumbersAreRefused) {
     expect_refusal("moduli mulmod 3 '" + text + "' 7", "B: '" + text + "' is not an integer: use decimal");
   }
   expect_refusal("moduli mulmod 3 9^999999999999999999999 7", "too large: use a number below 2^268435456");
-  for (const std::string modulus : {"0", "-7", "2^128+1"})
+  for (const std::string modulus : {"0", "-7", "2^128+1"}) {
     expect_refusal("moduli mulmod 3 5 " + modulus, "use 1 to 2^128");
+  }
 }
 
 TEST_F(Cli, ProductsPowersAndInversesMatchGmp) {

@@ -73,8 +73,9 @@ TEST_F(NumberFile, NumbersOfAnyLengthAcrossManyBlocks) {
   }
   for (const u128 m : {u128{1'000'000'007}, (u128{1} << 64) - 59, ~u128{0} - 1}) {
     std::string expected;
-    for (const mpz_class& x : numbers)
+    for (const mpz_class& x : numbers) {
       expected += oracle::big(oracle::residue(x, oracle::big(m))).get_str() + '\n';
+    }
     EXPECT_TRUE(run(echo(text, "--threads 3 --mod " + oracle::big(m).get_str())).out == expected)
         << oracle::big(m);
   }

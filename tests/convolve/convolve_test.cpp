@@ -53,8 +53,9 @@ class Convolve : public BackendTest {
       const WideIntegers result = convolve_exact(a, b, {.wrap = wrap, .device = device()});
       const std::vector<mpz_class> expected = wrapped_as(wrap, linear, std::max(a.size(), b.size()));
       ASSERT_EQ(result.size(), expected.size());
-      for (std::size_t j = 0; j < result.size(); ++j)
+      for (std::size_t j = 0; j < result.size(); ++j) {
         ASSERT_EQ(result.decimal(j), expected[j].get_str()) << j;
+      }
     }
   }
 

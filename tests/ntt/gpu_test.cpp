@@ -137,8 +137,9 @@ TEST_F(OnGpu, ReturnsWhileItsStreamIsHeldUp) {
   } gate;
   const auto wait_at_gate = [](void* data) {
     Gate& held = *static_cast<Gate*>(data);
-    for (int tries = 0; tries < 10'000 && !held.open; ++tries)
+    for (int tries = 0; tries < 10'000 && !held.open; ++tries) {
       std::this_thread::sleep_for(std::chrono::milliseconds(1));
+    }
     held.forced = !held.open;
   };
   work(std::span(expected));

@@ -32,15 +32,17 @@ class ArithmeticKernels final : public detail::NttKernels<T> {
 
   void forward_tiles(const Blocks<T>& tiles, bool small, int skipped, bool for_product) const override {
     if (small) return MODULI_ISA::forward_tiles<small_levels, true>(arithmetic_, tiles, skipped, for_product);
-    if (tiles.whole_rows)
+    if (tiles.whole_rows) {
       return MODULI_ISA::forward_tiles<tile_levels, true>(arithmetic_, tiles, skipped, for_product);
+    }
     MODULI_ISA::forward_tiles<tile_levels, false>(arithmetic_, tiles, skipped, for_product);
   }
 
   void inverse_tiles(const Blocks<T>& tiles, bool small, int skipped, const Scale<T>& scale) const override {
     if (small) return MODULI_ISA::inverse_tiles<small_levels, true>(arithmetic_, tiles, skipped, scale);
-    if (tiles.whole_rows)
+    if (tiles.whole_rows) {
       return MODULI_ISA::inverse_tiles<tile_levels, true>(arithmetic_, tiles, skipped, scale);
+    }
     MODULI_ISA::inverse_tiles<tile_levels, false>(arithmetic_, tiles, skipped, scale);
   }
 

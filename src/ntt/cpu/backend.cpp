@@ -160,8 +160,9 @@ std::unique_ptr<const CpuNtt<T>> make_cpu_ntt(const NttSpec<T>& spec, Isa set) {
   if (spec.length == 1) return std::make_unique<PointNtt<T>>(spec.prime);
   // IFMA is as quick on 64-bit words as packing them would be.
   const bool stays_long = sizeof(T) == 8 && set == Isa::avx512ifma;
-  if (bit_length(spec.prime) <= 32 && !stays_long)
+  if (bit_length(spec.prime) <= 32 && !stays_long) {
     return std::make_unique<BatchNtt<T, std::uint32_t>>(spec, set);
+  }
   if constexpr (sizeof(T) == 16) {
     if (bit_length(spec.prime) <= 64) return std::make_unique<BatchNtt<T, std::uint64_t>>(spec, set);
   }

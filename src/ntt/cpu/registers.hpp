@@ -35,8 +35,9 @@ template <int Count, class T, class Body>
 MODULI_INLINE void for_each_address(T* first, std::size_t stride, const Body& body) {
   MODULI_UNROLL
   for (int i = 0; i < Count; ++i) {
-    if (i > 0 && i % 4 == 0)
+    if (i > 0 && i % 4 == 0) {
       first = __builtin_constant_p(stride) ? first + 4 * stride : opaque(first + 4 * stride);
+    }
     body(i, first + i % 4 * stride);
   }
 }

@@ -106,8 +106,9 @@ class Tile {
     constexpr int share = radix >> Levels;
     T* const first = words() + padded<T>(to.rank() * tile_threads + threadIdx.x);
     MODULI_UNROLL
-    for (int k = 0; k < radix; ++k)
+    for (int k = 0; k < radix; ++k) {
       Box::send(k / share, first, padded<T>((k % share << Levels) * tile_threads), x[k]);
+    }
   }
 
  private:

@@ -245,8 +245,9 @@ class Pointwise final : public GpuNtt<T> {
   void multiply(T* values, std::size_t rows, const T* others, std::size_t other_rows, Workspace workspace,
                 Stream stream) const override {
     const std::size_t mask = other_rows == 1 ? 0 : SIZE_MAX;
-    if (!overlap(DeviceSpan(values, rows), DeviceSpan(others, other_rows)))
+    if (!overlap(DeviceSpan(values, rows), DeviceSpan(others, other_rows))) {
       return run(values, rows, others, mask, stream);
+    }
     const DeviceScope scope(device_);
     const Scratch scratch(workspace, other_rows * sizeof(T), device_, stream);
     T* const copy = scratch.as<T>().data();

@@ -75,8 +75,9 @@ class WordPlace {
       mixed_radix[i] = i == 0 ? f.mul(x, column.modulo[0])
                               : f.dot_minus(x, column.modulo[i], f.lift(mixed_radix[0]), garner(0));
       MODULI_UNROLL
-      for (int j = 1; j < i; ++j)
+      for (int j = 1; j < i; ++j) {
         mixed_radix[i] = f.sub(mixed_radix[i], f.mul(f.lift(mixed_radix[j]), garner(j)));
+      }
     }
     return Field::combine(fields, mixed_radix);
   }
