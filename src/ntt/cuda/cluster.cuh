@@ -15,9 +15,10 @@ class Mailbox {
 #if MODULI_HOPPER
   /// No thread of this block still reads the memory that the others will write.
   __device__ static void open(unsigned bytes) {
+    if (threadIdx.x == 0) asm volatile("mbarrier.init.shared::cta.b64 [%0], 1;" ::"r"(counter()) : "memory");
+    __syncwarp();  // The warp as a whole runs the initialisation.
     if (threadIdx.x == 0) {
       asm volatile(
-          "mbarrier.init.shared::cta.b64 [%0], 1;"
           "mbarrier.arrive.expect_tx.shared::cta.b64 _, [%0], %1;"
           "fence.mbarrier_init.release.cluster;" ::"r"(counter()),
           "r"(bytes)
