@@ -15,7 +15,7 @@ add_library(moduli::moduli ALIAS moduli)
 target_link_libraries(moduli PUBLIC moduli_core PRIVATE $<BUILD_INTERFACE:moduli_internal>)
 
 # Each module may use those before it.
-foreach(module platform arrays ntt convolve mersenne)
+foreach(module platform numbers ntt convolve mersenne)
   add_subdirectory(src/${module})
 endforeach()
 

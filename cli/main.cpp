@@ -4,6 +4,7 @@
 #include <stdexcept>
 
 #include "cli/command.hpp"
+#include "cli/number.hpp"
 #include "cli/output.hpp"
 #include "moduli/runtime.hpp"
 
@@ -109,5 +110,6 @@ void run(int argc, char** argv) {
 }  // namespace moduli::cli
 
 int main(int argc, char** argv) {
+  moduli::cli::exit_if_numbers_outgrow_memory();
   return moduli::cli::exit_status_of([&] { moduli::cli::run(argc, argv); });
 }

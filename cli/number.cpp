@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <cstdlib>
 #include <stdexcept>
 
 #include "cli/output.hpp"
@@ -106,6 +107,16 @@ u128 parse_bounded(std::string_view text, const std::string& name, u128 least, u
 Modulus<u128> parse_modulus(std::string_view text, const std::string& name) {
   const u128 word = low_bits(parse_between(text, name, 1, mpz_class(1) << 128));
   return word == 0 ? Modulus<u128>::power_of_two(128) : Modulus(word);
+}
+
+void exit_if_numbers_outgrow_memory() {
+  static constexpr auto reallocate = [](void* memory, std::size_t /*old_bytes*/, std::size_t bytes) {
+    if (void* moved = std::realloc(memory, bytes)) return moved;
+    warn("out of memory: use smaller numbers, or free some memory");
+    std::_Exit(2);
+  };
+  mp_set_memory_functions([](std::size_t bytes) { return reallocate(nullptr, 0, bytes); }, reallocate,
+                          nullptr);
 }
 
 mpz_class to_mpz(const Modulus<u128>& modulus) { return from_word(modulus.max()) + 1; }

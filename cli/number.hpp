@@ -17,6 +17,9 @@ u128 parse_bounded(std::string_view text, const std::string& name, u128 least, u
 /// From 1 to 2^128.
 Modulus<u128> parse_modulus(std::string_view text, const std::string& name);
 
+/// With a message and status 2. GMP would abort, and cannot pass on an exception.
+void exit_if_numbers_outgrow_memory();
+
 mpz_class to_mpz(const Modulus<u128>& modulus);
 /// The low 128 bits of the magnitude.
 u128 low_bits(const mpz_class& x);

@@ -47,6 +47,14 @@ Spelling unicode_mark_at(const char* text) {
   return {Mark::none, 1};
 }
 
+// A spreadsheet's failed cell would otherwise start a comment, and hide the rest of its row.
+bool is_failed_cell(const char* text) {
+  constexpr std::array<std::string_view, 8> cells = {"#DIV/0!", "#N/A",  "#NAME?",  "#NULL!",
+                                                     "#NUM!",   "#REF!", "#SPILL!", "#VALUE!"};
+  return std::ranges::any_of(cells,
+                             [text](auto cell) { return std::string_view(text, cell.size()) == cell; });
+}
+
 Spelling mark_at(const char* text) {
   const auto byte = static_cast<unsigned char>(*text);
   return byte < 0x80 ? Spelling{ascii_marks[byte], 1} : unicode_mark_at(text);
@@ -81,7 +89,13 @@ bool Tokens::refill() {
     if (std::ferror(file_.get()) != 0) fail_to_read(name_);
     if (std::feof(file_.get()) != 0) buffer_[filled_++] = '\n';
     end_ = filled_;
-    while (end_ > 0 && ascii_marks[static_cast<unsigned char>(buffer_[end_ - 1])] == Mark::none) --end_;
+    const auto last_mark = [this] { return ascii_marks[static_cast<unsigned char>(buffer_[end_ - 1])]; };
+    while (end_ > 0 && last_mark() == Mark::none) --end_;
+    // A last # waits for the word after it.
+    if (end_ > 0 && last_mark() == Mark::comment) {
+      --end_;
+      while (end_ > 0 && last_mark() == Mark::none) --end_;
+    }
   }
   return end_ != 0;
 }
@@ -91,6 +105,10 @@ inline void Tokens::pass(Mark mark) {
     line_ += mark == Mark::newline && last_mark_ == Mark::cr ? 0 : 1;
     in_comment_ = false;
   } else if (mark == Mark::comment) {
+    if (!in_comment_ && is_failed_cell(&buffer_[position_])) {
+      throw std::invalid_argument(name_ + ", line " + std::to_string(line_) +
+                                  ": a cell holds a spreadsheet's error: mend it and save again");
+    }
     in_comment_ = true;
   } else if (mark == Mark::nul) {
     throw std::invalid_argument(name_ + " is binary or UTF-16: save it as plain text in UTF-8");

@@ -24,6 +24,8 @@ target_compile_definitions(moduli_internal INTERFACE MODULI_CUDA=$<BOOL:${MODULI
 # Contraction would make floating-point bits depend on the compiler.
 target_compile_options(moduli_internal INTERFACE
   "$<$<COMPILE_LANGUAGE:CXX>:-Wall;-Wextra;-Wshadow;-ffp-contract=off;$<$<BOOL:${MODULI_WERROR}>:-Werror>>")
+# A parent project with no build type would leave the library unoptimised.
+target_compile_options(moduli_internal INTERFACE $<$<CONFIG:>:-O3>)
 if(CMAKE_CXX_COMPILER_ID STREQUAL GNU AND CMAKE_CXX_COMPILER_VERSION MATCHES "^12")
   # It sees an overlap in "text" + std::string that is not there.
   target_compile_options(moduli_internal INTERFACE $<$<COMPILE_LANGUAGE:CXX>:-Wno-restrict>)
@@ -31,8 +33,9 @@ endif()
 
 if(MODULI_CUDA)
   # Machine code for the H100, and PTX that the driver compiles for any other card since Turing.
-  set(CMAKE_CUDA_ARCHITECTURES "75-virtual;90-real" CACHE STRING "CUDA architectures")
+  set(MODULI_CUDA_ARCHITECTURES "75-virtual;90-real" CACHE STRING "CUDA architectures")
   enable_language(CUDA)
+  set(CMAKE_CUDA_ARCHITECTURES ${MODULI_CUDA_ARCHITECTURES})
   find_package(CUDAToolkit 12 REQUIRED)
   # CMake before 3.25.2 cannot spell C++20 for nvcc.
   set(CMAKE_CUDA20_STANDARD_COMPILE_OPTION -std=c++20)

@@ -18,7 +18,7 @@ function(moduli_test name)
 endfunction()
 include(GoogleTest)
 
-foreach(module platform core arrays ntt convolve mersenne cli)
+foreach(module platform core numbers ntt convolve mersenne cli)
   add_subdirectory(${module})
 endforeach()
 

@@ -30,6 +30,25 @@ class AnyInteger {
   u128 magnitude_;
 };
 
+/// A count or another number that T must hold. A negative one is an error, and a floating one does not
+/// convert.
+template <Word T>
+class Natural {
+ public:
+  template <Integer I>
+  constexpr Natural(I value) : value_(static_cast<T>(detail::magnitude(value))) {
+    if (detail::is_negative(value)) throw std::invalid_argument("an argument is negative: use 0 or more");
+    if (value_ != detail::magnitude(value))
+      throw std::invalid_argument("an argument is too large: use less than 2^64");
+  }
+
+  constexpr operator T() const { return value_; }
+
+ private:
+  static_assert(sizeof(T) >= 8);
+  T value_;
+};
+
 /// A modulus from 1 to 2^128: a positive integer, or a Modulus<T> of any width.
 class AnyModulus {
  public:

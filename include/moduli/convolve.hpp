@@ -13,6 +13,7 @@
 #include "moduli/arguments.hpp"
 #include "moduli/device.hpp"
 #include "moduli/ntt.hpp"
+#include "moduli/runtime.hpp"
 
 namespace moduli {
 
@@ -33,6 +34,12 @@ template <ArrayWord T>
 void convolve(std::type_identity_t<std::span<const T>> a, std::type_identity_t<std::span<const T>> b,
               std::span<T> out, AnyModulus modulus, const ConvolveOptions& options = {});
 
+template <ArrayWord T>
+void convolve(std::type_identity_t<std::span<const T>> a, std::type_identity_t<std::span<const T>> b,
+              std::vector<T>& out, AnyModulus modulus, const ConvolveOptions& options = {}) {
+  convolve(a, b, std::span(out), modulus, options);
+}
+
 /// The same on a GPU. Returns once the work is queued on the stream.
 template <ArrayWord T>
 void convolve(std::type_identity_t<DeviceSpan<const T>> a, std::type_identity_t<DeviceSpan<const T>> b,
@@ -51,19 +58,18 @@ std::size_t convolve_workspace_bytes(std::size_t size_a, std::size_t size_b, Any
 template <std::ranges::contiguous_range A, ArrayWord T = std::ranges::range_value_t<A>>
 std::vector<T> convolve(const A& a, std::type_identity_t<std::span<const T>> b, AnyModulus modulus,
                         const ConvolveOptions& options = {}) {
-  std::vector<T> out(convolve_size(std::size(a), b.size(), options));
+  auto out = detail::zeros<T>(convolve_size(std::size(a), b.size(), options));
   convolve<T>(a, b, std::span(out), modulus, options);
   return out;
 }
 
-/// Signed values are reduced as signed, and the result is of the unsigned type of their width.
+/// For other integers. Signed values are reduced as signed. The result is of the word of their width.
 template <std::ranges::contiguous_range A, class I = std::ranges::range_value_t<A>>
-requires std::is_same_v<I, std::int32_t> || std::is_same_v<I, std::int64_t> || std::is_same_v<I, i128>
-auto convolve(const A& a, std::type_identity_t<std::span<const I>> b, AnyModulus modulus,
-              const ConvolveOptions& options = {}) {
+requires(Integer<I> && !ArrayWord<I>) auto convolve(const A& a, std::type_identity_t<std::span<const I>> b,
+                                                    AnyModulus modulus, const ConvolveOptions& options = {}) {
   using T = detail::WordFor<I>;
   const auto reduced = [m = modulus.in_words<T>()](std::span<const I> values) {
-    std::vector<T> residues(values.size());
+    auto residues = detail::zeros<T>(values.size());
     for (std::size_t j = 0; j < values.size(); ++j) residues[j] = m.reduce(values[j]);
     return residues;
   };

@@ -66,6 +66,9 @@ class DeviceSpan {
   std::size_t size_ = 0;
 };
 
+/// Scratch space in a GPU's memory. If it is empty, a call takes what it needs from a pool.
+using Workspace = DeviceSpan<std::byte>;
+
 namespace detail {
 void* device_allocate(Device device, std::size_t count, std::size_t element_bytes);
 void device_free(void* pointer) noexcept;

@@ -9,6 +9,7 @@
 #include <string_view>
 #include <vector>
 
+#include "moduli/arguments.hpp"
 #include "moduli/device.hpp"
 
 namespace moduli::detail {
@@ -44,7 +45,7 @@ struct SquarerOptions {
 class Squarer {
  public:
   /// For any p from 2 to max_exponent. One too small for a transform is squared on the CPU.
-  explicit Squarer(std::uint64_t exponent, const SquarerOptions& options = {});
+  explicit Squarer(Natural<std::uint64_t> exponent, const SquarerOptions& options = {});
   Squarer(Squarer&&) noexcept;
   Squarer& operator=(Squarer&&) noexcept;
   ~Squarer();
@@ -93,6 +94,6 @@ struct TestResult {
 };
 
 /// Decides whether 2^p - 1 is prime, for p from 2 to max_exponent.
-TestResult lucas_lehmer(std::uint64_t exponent, const TestOptions& options = {});
+TestResult lucas_lehmer(Natural<std::uint64_t> exponent, const TestOptions& options = {});
 
 }  // namespace moduli::mersenne

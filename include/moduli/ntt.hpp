@@ -31,9 +31,6 @@ struct NttOptions {
   Device device = Device::cpu();
 };
 
-/// Scratch space in a GPU's memory. If it is empty, a call takes what it needs from the stream's pool.
-using Workspace = DeviceSpan<std::byte>;
-
 namespace detail {
 template <class T>
 class NttPlan;
@@ -44,7 +41,7 @@ class NttPlan;
 template <ArrayWord T>
 class Ntt {
  public:
-  Ntt(std::size_t length, AnyModulus prime, const NttOptions& options = {});
+  Ntt(Natural<std::size_t> length, AnyModulus prime, const NttOptions& options = {});
 
   [[nodiscard]] std::size_t length() const;
   [[nodiscard]] T prime() const;
@@ -66,7 +63,8 @@ class Ntt {
   void multiply(DeviceSpan<T> values, DeviceSpan<const T> others, Workspace workspace,
                 Stream stream = nullptr) const;
 
-  /// The scratch with which multiply works on so many rows at once. One row's worth serves any batch.
+  /// The scratch with which multiply works on so many rows at once. One row's worth serves any batch,
+  /// unless `others` overlaps `values`: then all its rows must fit.
   [[nodiscard]] std::size_t workspace_bytes(std::size_t rows = 1) const;
 
  private:

@@ -5,12 +5,16 @@
 #include <string>
 #include <vector>
 
-#include "moduli/core/config.hpp"
+#include "moduli/arguments.hpp"
 
 namespace moduli {
 
 /// In decimal.
 std::string to_string(u128 value);
+template <Integer I>
+std::string to_string(I value) {
+  return (detail::is_negative(value) ? "-" : "") + to_string(u128{detail::magnitude(value)});
+}
 
 struct PrimePower {
   u128 prime;
@@ -18,18 +22,19 @@ struct PrimePower {
   friend constexpr bool operator==(const PrimePower&, const PrimePower&) = default;
 };
 
-/// The prime factors of n, smallest first: none for 1, and 0 is an error. Primes are those of is_prime.
-std::vector<PrimePower> factor(u128 n);
+/// The prime factors, smallest first: none for 1, and 0 is an error. Primes are those of is_prime.
+std::vector<PrimePower> factor(Natural<u128> number);
 
-/// The least generator of the multiplicative group modulo the prime p.
-u128 primitive_root(u128 p);
+/// The least generator of the multiplicative group modulo the prime.
+u128 primitive_root(Natural<u128> prime);
 
-/// g^((p - 1) / n) with g = primitive_root(p): a root of unity of order exactly n. n must divide p - 1.
-u128 root_of_unity(u128 n, u128 p);
+/// primitive_root(prime)^((prime - 1) / order): a root of unity of exactly that order, which divides prime
+/// - 1.
+u128 root_of_unity(Natural<u128> order, Natural<u128> prime);
 
 /// The `count` largest primes of exactly `bits` bits that are 1 mod 2n, largest first.
 /// Each has the roots for a cyclic or negacyclic transform of length n. Too few of them is an error.
-std::vector<u128> ntt_primes(int bits, u128 n, std::size_t count);
+std::vector<u128> ntt_primes(Natural<std::size_t> bits, Natural<u128> n, Natural<std::size_t> count);
 
 inline constexpr std::size_t max_ntt_primes = 1'000'000;
 

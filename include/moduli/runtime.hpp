@@ -1,7 +1,9 @@
 // The CPU's settings, and the error for a job that is too large.
 #pragma once
 
+#include <new>
 #include <stdexcept>
+#include <string>
 #include <string_view>
 #include <vector>
 
@@ -31,5 +33,18 @@ class OutOfMemory : public std::invalid_argument {
  public:
   using std::invalid_argument::invalid_argument;
 };
+
+namespace detail {
+/// A vector of zeros, or OutOfMemory.
+template <class T>
+std::vector<T> zeros(std::size_t count) {
+  try {
+    return std::vector<T>(count);
+  } catch (const std::bad_alloc&) {
+    throw OutOfMemory("no room for a result of " + std::to_string(count) +
+                      " values: use a smaller size, or free some memory");
+  }
+}
+}  // namespace detail
 
 }  // namespace moduli

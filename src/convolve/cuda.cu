@@ -1,7 +1,7 @@
 // convolve's steps on a GPU.
 #include "convolve/job.hpp"
-#include "ntt/cuda/launch.cuh"
-#include "ntt/cuda/streams.hpp"
+#include "platform/launch.cuh"
+#include "platform/streams.hpp"
 
 namespace moduli::detail {
 namespace {
@@ -34,7 +34,10 @@ void convolve_on_gpu(const AnyJob& job, Device device, Workspace workspace, Stre
   std::visit(
       [&]<class J>(const J& planned) {
         using W = typename J::TransformWord;
-        const cuda::Scratch scratch(workspace, planned.scratch_words() * sizeof(W), device, stream);
+        if (is_capturing(stream)) {
+          for (const auto& transform : planned.transforms) transform->mark_captured();
+        }
+        const Scratch scratch(workspace, planned.scratch_words() * sizeof(W), device, stream);
         run_job(GpuBackend{device, stream}, planned, scratch.as<W>().data());
       },
       job);

@@ -108,7 +108,7 @@ WideIntegers exact_product(std::span<const In> a, std::span<const In> b, const C
   const int bits = term_bits(layout, largest(a), largest(b));
   const int words = bits / 64 + 1;
   require_host_memory(u128{layout.size} * words * sizeof(uint64_t), "the convolution");
-  WideIntegers result{static_cast<std::size_t>(words), std::vector<uint64_t>(layout.size * words)};
+  WideIntegers result{static_cast<std::size_t>(words), zeros<uint64_t>(layout.size * words)};
   run_on(options.device, a, b, std::span(result.data), [&](const In* first, const In* second, uint64_t* out) {
     const MixedRadix radix = radix_for(bits);
     return ExactJob<In>{layout, transforms_for(layout, radix), first,

@@ -31,6 +31,8 @@ class TransformCache {
       recent_.splice(recent_.begin(), recent_, found);
       return found->plan;
     }
+    if (const auto found = std::ranges::find(captured_, key, &Entry::key); found != captured_.end())
+      return found->plan;
     const u128 root = any_root(wrap == Wrap::negacyclic ? 2 * length : length, prime);
     const auto spec =
         checked_spec<W>(length, prime, {.wrap = wrap, .order = Order::bit_reversed, .root = root});
@@ -39,6 +41,7 @@ class TransformCache {
     // One convolution's transforms always stay, or repeating it would make them all again.
     while (recent_.size() > max_primes && (recent_.size() > max_plans || total_length_ > max_total_length)) {
       total_length_ -= recent_.back().plan->spec().length;
+      if (recent_.back().plan->is_captured()) captured_.push_back(recent_.back());
       recent_.pop_back();
     }
     return recent_.front().plan;
@@ -56,6 +59,7 @@ class TransformCache {
 
   std::mutex mutex_;
   std::list<Entry> recent_;
+  std::list<Entry> captured_;
   std::size_t total_length_ = 0;
 };
 

@@ -3,6 +3,7 @@
 #include <chrono>
 
 #include "mersenne/engine.hpp"
+#include "mersenne/limbs.hpp"
 #include "moduli/mersenne.hpp"
 
 namespace moduli::mersenne {
@@ -48,7 +49,7 @@ std::string_view to_string(Status status) {
   return names.at(static_cast<std::size_t>(status));
 }
 
-TestResult lucas_lehmer(std::uint64_t exponent, const TestOptions& options) {
+TestResult lucas_lehmer(Natural<std::uint64_t> exponent, const TestOptions& options) {
   const Clock::time_point start = Clock::now();
   TestResult result{};
   result.exponent = detail::checked_exponent(exponent);
@@ -59,12 +60,15 @@ TestResult lucas_lehmer(std::uint64_t exponent, const TestOptions& options) {
     result.status = Status::prime;
     result.res64 = 0;
   } else if (!result.exponent_factor || options.iterations) {
-    result.iterations = std::min(options.iterations.value_or(exponent), exponent - 2);
+    result.iterations = std::min(options.iterations.value_or(UINT64_MAX), exponent - 2);
     Squarer squarer =
         options.device ? Squarer(exponent, {*options.device}) : fastest_squarer(exponent, result.iterations);
     squarer.set(std::array<std::uint64_t, 1>{4});
+    // Holds the result's room meanwhile, so that a lack of it shows before the work and not after.
+    auto residue = detail::zeros<std::uint64_t>(detail::limb_count(result.exponent));
     iterate(squarer, result.iterations, options);
-    const std::vector<std::uint64_t> residue = squarer.get();
+    residue = std::vector<std::uint64_t>();
+    residue = squarer.get();
     result.res64 = residue.front();
     result.device = squarer.device();
     result.words = squarer.words();

@@ -56,7 +56,7 @@ Device fastest_device(std::uint64_t exponent, std::uint64_t squarings) {
   return worth_a_gpu && !gpus().empty() ? Device::cuda() : Device::cpu();
 }
 
-Squarer::Squarer(std::uint64_t exponent, const SquarerOptions& options)
+Squarer::Squarer(Natural<std::uint64_t> exponent, const SquarerOptions& options)
     : exponent_(detail::checked_exponent(exponent)), device_(options.device) {
   require(device_);
   const Isa set = isa();
@@ -94,7 +94,7 @@ void Squarer::square(std::uint64_t count, std::int32_t addend) {
 }
 
 std::vector<std::uint64_t> Squarer::get() const {
-  std::vector<std::uint64_t> limbs(detail::limb_count(exponent_));
+  auto limbs = detail::zeros<std::uint64_t>(detail::limb_count(exponent_));
   engine_->get(limbs);
   return limbs;
 }

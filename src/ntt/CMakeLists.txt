@@ -1,5 +1,5 @@
 moduli_sources(
   HOST cpu/backend.cpp plan.cpp spec.cpp
   PER_ISA cpu/kernels32.cpp cpu/kernels64.cpp cpu/kernels128.cpp cpu/moves.cpp
-  CUDA cuda/pointers.cpp cuda/streams.cpp cuda/words32.cu cuda/words64.cu cuda/words128.cu
+  CUDA cuda/words32.cu cuda/words64.cu cuda/words128.cu
   NO_CUDA no_cuda.cpp)

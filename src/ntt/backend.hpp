@@ -60,7 +60,4 @@ class GpuNtt {
 template <class T>
 std::unique_ptr<const GpuNtt<T>> make_gpu_ntt(const NttSpec<T>& spec, Device device);
 
-/// The GPU that owns the array. Host memory and a misaligned pointer are errors.
-Device gpu_of(const void* array, std::size_t alignment);
-
 }  // namespace moduli::detail

@@ -3,11 +3,6 @@
 
 namespace moduli::detail {
 
-Device gpu_of(const void* /*array*/, std::size_t /*alignment*/) {
-  require(Device::cuda());
-  return Device::cuda();
-}
-
 template <class T>
 std::unique_ptr<const GpuNtt<T>> make_gpu_ntt(const NttSpec<T>& /*spec*/, Device device) {
   require(device);

@@ -56,7 +56,7 @@ constexpr auto call_square = [](const auto& backend, auto... arguments) { backen
 }  // namespace
 
 template <ArrayWord T>
-Ntt<T>::Ntt(std::size_t length, AnyModulus prime, const NttOptions& options) {
+Ntt<T>::Ntt(Natural<std::size_t> length, AnyModulus prime, const NttOptions& options) {
   require(options.device);
   plan_ = std::make_shared<const detail::NttPlan<T>>(detail::checked_spec<T>(length, prime, options),
                                                      options.wrap, options.device);

@@ -35,12 +35,17 @@ class NttPlan {
     return *tables;
   }
 
+  /// A graph may read its tables at any later time, so a cache must keep it.
+  void mark_captured() const { captured_ = true; }
+  [[nodiscard]] bool is_captured() const { return captured_; }
+
  private:
   NttSpec<T> spec_;
   Wrap wrap_;
   Device device_;
   Isa isa_ = isa();
   mutable std::mutex mutex_;
+  mutable std::atomic<bool> captured_ = false;
   mutable std::atomic<bool> cpu_ready_ = false;
   mutable std::unique_ptr<const CpuNtt<T>> cpu_;
   mutable std::map<int, std::unique_ptr<const GpuNtt<T>>> gpus_;

@@ -5,7 +5,7 @@
 #include <stdexcept>
 #include <string>
 
-#include "ntt/backend.hpp"
+#include "platform/streams.hpp"
 
 namespace moduli::detail {
 

@@ -1,4 +1,7 @@
-moduli_sources(HOST device.cpp isa.cpp memory.cpp threads.cpp version.cpp CUDA cuda.cpp NO_CUDA no_cuda.cpp)
+moduli_sources(
+  HOST device.cpp isa.cpp memory.cpp threads.cpp version.cpp
+  CUDA cuda.cpp streams.cpp
+  NO_CUDA no_cuda.cpp)
 
 find_package(Threads REQUIRED)
 target_link_libraries(moduli PRIVATE Threads::Threads)

@@ -28,16 +28,6 @@ const GpuCensus& gpu_census() {
   return census;
 }
 
-Device device_of(const void* pointer) {
-  require(Device::cuda());
-  cudaPointerAttributes attributes{};
-  check(cudaPointerGetAttributes(&attributes, pointer));
-  if (attributes.devicePointer == nullptr) {
-    throw std::invalid_argument("a DeviceSpan points to host memory: pass host data as a std::span");
-  }
-  return Device::cuda(attributes.device);
-}
-
 int attribute(Device device, cudaDeviceAttr which) {
   int value = 0;
   check(cudaDeviceGetAttribute(&value, which, device.index));
@@ -72,7 +62,10 @@ void* device_allocate(Device device, std::size_t count, std::size_t element_byte
   return memory;
 }
 
-void device_free(void* pointer) noexcept { cudaFree(pointer); }
+void device_free(void* pointer) noexcept {
+  const OutsideCapture allowed;
+  cudaFree(pointer);
+}
 
 void device_copy(void* to, const void* from, std::size_t bytes) {
   if (bytes == 0) return;

@@ -10,9 +10,6 @@ namespace moduli::detail {
 /// Throws unless the status is success: OutOfMemory, or std::runtime_error for a fault of the device.
 void check(cudaError_t status);
 
-/// The GPU that owns the pointer. Host memory is an error.
-Device device_of(const void* pointer);
-
 int attribute(Device device, cudaDeviceAttr which);
 
 /// Makes a GPU current, and puts back the caller's at the end of the scope.
@@ -26,6 +23,37 @@ class DeviceScope {
  private:
   int previous_ = 0;
   int current_;
+};
+
+/// While it lives, this thread may allocate, free and wait even if the caller is capturing a graph.
+class OutsideCapture {
+ public:
+  OutsideCapture() { cudaThreadExchangeStreamCaptureMode(&mode_); }
+  OutsideCapture(const OutsideCapture&) = delete;
+  OutsideCapture& operator=(const OutsideCapture&) = delete;
+  ~OutsideCapture() { cudaThreadExchangeStreamCaptureMode(&mode_); }
+
+ private:
+  cudaStreamCaptureMode mode_ = cudaStreamCaptureModeRelaxed;
+};
+
+inline bool is_capturing(Stream stream) {
+  cudaStreamCaptureStatus status{};
+  check(cudaStreamIsCapturing(stream, &status));
+  return status != cudaStreamCaptureStatusNone;
+}
+
+/// A stream of its own on the current GPU, for work that is done once and is no part of a caller's graph.
+class SetUpStream : OutsideCapture {
+ public:
+  SetUpStream() { check(cudaStreamCreateWithFlags(&stream_, cudaStreamNonBlocking)); }
+  ~SetUpStream() { cudaStreamDestroy(stream_); }
+
+  [[nodiscard]] Stream get() const { return stream_; }
+  void finish() const { check(cudaStreamSynchronize(stream_)); }
+
+ private:
+  Stream stream_ = nullptr;
 };
 
 }  // namespace moduli::detail

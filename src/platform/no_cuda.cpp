@@ -1,6 +1,7 @@
 // The device layer of a build without CUDA, where no GPU is ever present.
 #include "moduli/device.hpp"
 #include "platform/gpu_census.hpp"
+#include "platform/streams.hpp"
 
 namespace moduli {
 
@@ -21,5 +22,22 @@ void detail::device_free(void* /*pointer*/) noexcept {}
 void detail::device_copy(void* /*to*/, const void* /*from*/, std::size_t bytes) {
   if (bytes != 0) require(Device::cuda());
 }
+
+Device detail::gpu_of(const void* /*array*/, std::size_t /*alignment*/) {
+  require(Device::cuda());
+  return Device::cuda();
+}
+
+std::shared_ptr<std::byte> detail::stream_allocate(std::size_t /*bytes*/, Device device, Stream /*stream*/) {
+  require(device);
+  return nullptr;
+}
+
+void detail::stream_copy(void* /*to*/, const void* /*from*/, std::size_t /*bytes*/, Device device,
+                         Stream /*stream*/) {
+  require(device);
+}
+
+void detail::synchronize(Device device, Stream /*stream*/) { require(device); }
 
 }  // namespace moduli

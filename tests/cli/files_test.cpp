@@ -34,6 +34,8 @@ TEST_F(NumberFile, LeadingLinesWithNoNumberAreSkippedAndNamed) {
 
 TEST_F(NumberFile, OtherTextIsAnError) {
   expect_refusal(echo("1 2\n3 four"), "numbers, line 2: 'four' is not an integer");
+  expect_refusal(echo("1,2\n#DIV/0!,4"), "line 2: a cell holds a spreadsheet's error");
+  expect_refusal(echo(std::string(65533, ' ') + "1 #N/A"), "line 1: a cell holds a spreadsheet's error");
   expect_refusal(echo("row 1\n2"), "line 1: 'row' is not a number");
   for (const std::string word :
        {"1.5", ".5", "1e3", "$5", "\u22125", "2024-01-31", "12345678x", "1234567:"}) {

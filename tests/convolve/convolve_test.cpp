@@ -172,8 +172,9 @@ TEST(ConvolveArguments, AreRefusedWithWhatWouldWork) {
   std::vector<uint32_t> out(4);
   EXPECT_THAT(refusal([&] { convolve(a, a, std::span(out), 7); }), HasSubstr("give it 5"));
   EXPECT_THAT(refusal([&] { convolve(a, a, 0); }), HasSubstr("1 or more"));
-  EXPECT_THAT(refusal([&] { convolve(a, a, (uint64_t{1} << 32) + 1); }), HasSubstr("std::uint64_t"));
-  EXPECT_THAT(refusal([&] { convolve(a, a, Modulus<u128>::power_of_two(128)); }), HasSubstr("moduli::u128"));
+  EXPECT_THAT(refusal([&] { convolve(a, a, (uint64_t{1} << 32) + 1); }), HasSubstr("64 or 128 bits"));
+  EXPECT_THAT(refusal([&] { convolve(a, a, Modulus<u128>::power_of_two(128)); }),
+              HasSubstr("64 or 128 bits"));
   EXPECT_THAT(refusal([&] { convolve(a, a, 7, {.device = Device::cuda(999)}); }), HasSubstr("use cpu"));
   EXPECT_THAT(refusal([] { convolve_size(1 << 30, 2); }), HasSubstr("at most 2^30"));
   EXPECT_THAT(refusal([] { convolve_size(SIZE_MAX, 2); }), HasSubstr("at most 2^30"));

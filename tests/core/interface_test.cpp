@@ -64,7 +64,7 @@ TEST(Modulus, RefusesWhatIsNotOne) {
   EXPECT_THAT([] { return mulmod(2, 3, 0); }, not_positive);
   EXPECT_THAT([] { return mulmod(2, 3, -5); }, not_positive);
   EXPECT_THAT([] { return Modulus<uint32_t>((uint64_t{1} << 32) + 1); },
-              ThrowsMessage<std::invalid_argument>(HasSubstr("use std::uint64_t or moduli::u128")));
+              ThrowsMessage<std::invalid_argument>(HasSubstr("64 or 128 bits")));
   for (const int k : {-1, 65}) {
     EXPECT_THROW(static_cast<void>(Modulus<uint64_t>::power_of_two(k)), std::invalid_argument);
   }

@@ -5,6 +5,7 @@
 #include <thread>
 
 #include "moduli/convolve.hpp"
+#include "moduli/number_theory.hpp"
 #include "ntt/oracle.hpp"
 #include "support/seed.hpp"
 
@@ -157,6 +158,7 @@ TEST_F(OnGpu, IsCapturedInAGraphFromItsFirstCall) {
   const auto work = [n = ntt.length(), &ntt](auto all, auto... on) {
     ntt.forward(all, on...);
     ntt.multiply(all.subspan(0, n), all.subspan(n, n), on...);
+    convolve(all.subspan(0, 100), all.subspan(100, 100), all.subspan(200, 199), 1'000'000'007, on...);
   };
   cudaGraph_t graph = nullptr;
   cudaGraphExec_t replay = nullptr;
@@ -164,6 +166,11 @@ TEST_F(OnGpu, IsCapturedInAGraphFromItsFirstCall) {
   work(memory.span(), stream);
   ASSERT_EQ(cudaStreamEndCapture(stream, &graph), cudaSuccess);
   ASSERT_EQ(cudaGraphInstantiate(&replay, graph, 0), cudaSuccess);
+  // Other transforms push the graph's out of the cache, and would take their memory.
+  for (const u128 prime : ntt_primes(50, 256, 70)) {
+    convolve(std::span(expected).first(100), std::span(expected).last(100), prime,
+             {.device = Device::cuda()});
+  }
   for (int turn = 0; turn < 2; ++turn) {
     work(std::span(expected));
     EXPECT_EQ(cudaGraphLaunch(replay, stream), cudaSuccess);

@@ -65,7 +65,7 @@ TEST(NttPlan, RefusesABadModulus) {
   EXPECT_THAT(refusal_of(8, 65), AllOf(HasSubstr("not prime"), HasSubstr("the prime 41")));
   EXPECT_THAT(refusal_of(1, 1), HasSubstr("the prime 2"));
   EXPECT_THAT(refusal_of<u128>(8, Modulus<u128>::power_of_two(128)), HasSubstr("2^128 is not prime"));
-  EXPECT_THAT(refusal_of(8, 0xFFFFFFFF00000001), HasSubstr("use std::uint64_t"));
+  EXPECT_THAT(refusal_of(8, 0xFFFFFFFF00000001), HasSubstr("64 or 128 bits"));
   EXPECT_THAT(refusal([] { const Ntt<uint32_t> ntt(8, 0); }), HasSubstr("1 or more"));
   EXPECT_THAT(refusal([] { const Ntt<uint32_t> ntt(8, -17); }), HasSubstr("1 or more"));
 }

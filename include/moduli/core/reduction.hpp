@@ -19,7 +19,7 @@ MODULI_INLINE constexpr T checked_modulus(I m) {
   if (is_negative(m) || m == 0) fail<std::invalid_argument>("the modulus is 0 or negative: use 1 or more");
   if constexpr (sizeof(I) > sizeof(T)) {
     if (((magnitude(m) - 1) >> width<T>) != 0) {
-      fail<std::invalid_argument>("the modulus is too large for its word: use std::uint64_t or moduli::u128");
+      fail<std::invalid_argument>("the modulus is too large for its word: use words of 64 or 128 bits");
     }
   }
   return static_cast<T>(magnitude(m));

@@ -3,7 +3,7 @@
 
 #include <cstdint>
 
-#include "ntt/cuda/launch.cuh"
+#include "platform/launch.cuh"
 
 namespace moduli::detail::cuda {
 

@@ -8,7 +8,7 @@
 #include <cstdint>
 
 #include "moduli/core/transform/network.hpp"
-#include "ntt/cuda/launch.cuh"
+#include "platform/launch.cuh"
 
 namespace moduli::detail::cuda {
 

@@ -8,9 +8,9 @@
 #include "moduli/core/modulus.hpp"
 #include "ntt/cuda/column_pass.cuh"
 #include "ntt/cuda/reversal.cuh"
-#include "ntt/cuda/streams.hpp"
 #include "ntt/cuda/tables.cuh"
 #include "ntt/spans.hpp"
+#include "platform/streams.hpp"
 
 namespace moduli::detail::cuda {
 

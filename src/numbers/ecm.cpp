@@ -1,4 +1,4 @@
-#include "arrays/ecm.hpp"
+#include "numbers/ecm.hpp"
 
 #include <algorithm>
 #include <array>

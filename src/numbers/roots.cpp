@@ -35,7 +35,8 @@ void require_prime(u128 p, u128 order) {
 
 }  // namespace
 
-u128 primitive_root(u128 p) {
+u128 primitive_root(Natural<u128> prime) {
+  const u128 p = prime;
   require_prime(p, 1);
   const Modulus modulus(p);
   const std::vector<PrimePower> factors = factor(p - 1);
@@ -45,7 +46,9 @@ u128 primitive_root(u128 p) {
   }
 }
 
-u128 root_of_unity(u128 n, u128 p) {
+u128 root_of_unity(Natural<u128> order, Natural<u128> prime) {
+  const u128 n = order;
+  const u128 p = prime;
   if (n == 0) throw std::invalid_argument("a root of unity cannot have order 0: use 1 or more");
   require_prime(p, n);
   if ((p - 1) % n != 0) {
@@ -57,7 +60,7 @@ u128 root_of_unity(u128 n, u128 p) {
   return Modulus(p).pow(primitive_root(p), (p - 1) / n);
 }
 
-std::vector<u128> ntt_primes(int bits, u128 n, std::size_t count) {
+std::vector<u128> ntt_primes(Natural<std::size_t> bits, Natural<u128> n, Natural<std::size_t> count) {
   if (bits < 2 || bits > 128) {
     throw std::invalid_argument("cannot find primes of " + std::to_string(bits) + " bits: use 2 to 128");
   }
@@ -73,7 +76,8 @@ std::vector<u128> ntt_primes(int bits, u128 n, std::size_t count) {
   if (primes.size() < count) {
     throw std::invalid_argument("the number of " + std::to_string(bits) + "-bit primes that are 1 mod " +
                                 to_string(2 * n) + " is " + std::to_string(primes.size()) + ", not " +
-                                std::to_string(count) + ": use more bits, a shorter length or a lower count");
+                                std::to_string(count) + ": use " + (bits < 128 ? "more bits, " : "") +
+                                "a shorter length or a lower count");
   }
   return primes;
 }

@@ -2,9 +2,9 @@
 #include <map>
 #include <stdexcept>
 
-#include "arrays/ecm.hpp"
 #include "moduli/core.hpp"
 #include "moduli/number_theory.hpp"
+#include "numbers/ecm.hpp"
 
 namespace moduli {
 namespace {
@@ -65,7 +65,8 @@ void split(u128 n, std::map<u128, int>& powers) {
 
 }  // namespace
 
-std::vector<PrimePower> factor(u128 n) {
+std::vector<PrimePower> factor(Natural<u128> number) {
+  u128 n = number;
   if (n == 0) throw std::invalid_argument("0 has no factorisation: use 1 or more");
   std::map<u128, int> powers;
   for (std::uint32_t d = 2; d < trial_limit && u128{d} * d <= n; d += 1 + d % 2) {

@@ -140,5 +140,18 @@ TEST(NttPrimes, RefuseWhatDoesNotExist) {
   EXPECT_THAT([] { ntt_primes(50, 8, max_ntt_primes + 1); }, refuses("at most 1000000"));
 }
 
+template <class Argument>
+concept Factors = requires(Argument argument) {
+  factor(argument);
+};
+static_assert(Factors<short> && !Factors<double>);
+
+TEST(Arguments, AreNeverWrappedAround) {
+  EXPECT_THROW(factor(-6), std::invalid_argument);
+  EXPECT_THROW(primitive_root(-159), std::invalid_argument);
+  EXPECT_THROW(ntt_primes(30, 8, (u128{1} << 64) + 1), std::invalid_argument);
+  EXPECT_EQ(to_string(i128{-5}), "-5");
+}
+
 }  // namespace
 }  // namespace moduli::test

@@ -1,1 +1,0 @@
-moduli_test(arrays number_theory_test.cpp)

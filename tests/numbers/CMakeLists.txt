@@ -1,0 +1,1 @@
+moduli_test(numbers number_theory_test.cpp)
