@@ -5,5 +5,6 @@ function(moduli_bench name)
 endfunction()
 
 find_library(FLINT_LIBRARY flint REQUIRED)
-moduli_bench(products ${FLINT_LIBRARY} ${GMP_LIBRARY})
-moduli_bench(mersenne ${GMP_LIBRARY})
+moduli_bench(products ${FLINT_LIBRARY} GMP::gmp)
+moduli_bench(arrays ${FLINT_LIBRARY} GMP::gmp)
+moduli_bench(mersenne GMP::gmp)

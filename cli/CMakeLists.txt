@@ -1,6 +1,5 @@
 find_package(CLI11 2.1 REQUIRED)
 find_package(nlohmann_json 3 REQUIRED)
-find_library(GMP_LIBRARY gmp REQUIRED)
 find_library(GMPXX_LIBRARY gmpxx REQUIRED)
 
 # What the command line shares with the programs in bench/.
@@ -11,8 +10,9 @@ target_link_libraries(moduli_timing PUBLIC moduli moduli_internal PRIVATE nlohma
 add_executable(moduli_cli
   main.cpp arguments.cpp number.cpp tokens.cpp read_numbers.cpp print_numbers.cpp
   arithmetic.cpp
-  bench.cpp bench_mersenne.cpp bench_products.cpp bench_transforms.cpp
+  bench.cpp bench_arrays.cpp bench_mersenne.cpp bench_products.cpp bench_transforms.cpp
   convolve.cpp
+  factor.cpp
   info.cpp
   isprime.cpp
   mersenne.cpp
@@ -20,6 +20,6 @@ add_executable(moduli_cli
   primes.cpp
 )
 set_target_properties(moduli_cli PROPERTIES OUTPUT_NAME moduli)
-target_link_libraries(moduli_cli PRIVATE moduli_timing CLI11::CLI11 ${GMPXX_LIBRARY} ${GMP_LIBRARY})
+target_link_libraries(moduli_cli PRIVATE moduli_timing CLI11::CLI11 ${GMPXX_LIBRARY} GMP::gmp)
 # Arguments and JSON are not hot, and their libraries compile much faster this way.
 set_source_files_properties(main.cpp output.cpp PROPERTIES COMPILE_OPTIONS -O0)

@@ -47,6 +47,7 @@ Command mulmod_command();
 Command powmod_command();
 Command invmod_command();
 Command isprime_command();
+Command factor_command();
 Command primes_command();
 Command ntt_command();
 Command convolve_command();

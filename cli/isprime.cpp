@@ -3,22 +3,16 @@
 #include "cli/command.hpp"
 #include "cli/number.hpp"
 #include "cli/output.hpp"
+#include "moduli/number_theory.hpp"
 
 namespace moduli::cli {
 namespace {
-
-// A prime of this size takes about a minute.
-constexpr std::size_t max_bits = 65536;
-// GMP runs Baillie-PSW in place of its first 24 rounds.
-constexpr int baillie_psw_only = 24;
 
 std::size_t bits_of(const mpz_class& n) { return mpz_sizeinbase(n.get_mpz_t(), 2); }
 
 std::string status_of(const mpz_class& n) {
   if (n < 2) return "not-prime";
-  const bool passes =
-      bits_of(n) <= 128 ? is_prime(low_bits(n)) : mpz_probab_prime_p(n.get_mpz_t(), baillie_psw_only) != 0;
-  if (!passes) return "composite";
+  if (!is_probable_prime({mpz_limbs_read(n.get_mpz_t()), mpz_size(n.get_mpz_t())})) return "composite";
   return bits_of(n) <= 64 ? "prime" : "probable-prime";
 }
 
@@ -26,9 +20,9 @@ void run(const Arguments& arguments) {
   std::vector<mpz_class> numbers;
   for (const std::string& text : arguments.given.at("N")) {
     numbers.push_back(parse_number(text, "N"));
-    if (bits_of(numbers.back()) > max_bits) {
+    if (bits_of(numbers.back()) > max_prime_bits) {
       throw std::invalid_argument("N: " + quote(text) + " is too large: use a number below 2^" +
-                                  std::to_string(max_bits) + ", or moduli mersenne P for 2^P-1");
+                                  std::to_string(max_prime_bits) + ", or moduli mersenne P for 2^P-1");
     }
   }
   for (const mpz_class& n : numbers) {

@@ -45,4 +45,5 @@ if(MODULI_CUDA)
   target_compile_options(moduli_internal INTERFACE
     "$<$<COMPILE_LANGUAGE:CUDA>:--fmad=false;$<$<BOOL:${MODULI_WERROR}>:--Werror=all-warnings>>")
   target_link_libraries(moduli_internal INTERFACE CUDA::cudart_static)
+  set(CMAKE_CUDA_RUNTIME_LIBRARY None)
 endif()

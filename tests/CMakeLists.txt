@@ -1,5 +1,4 @@
 find_package(GTest REQUIRED)
-find_library(GMP_LIBRARY gmp REQUIRED)
 find_library(GMPXX_LIBRARY gmpxx REQUIRED)
 
 # moduli_test(name file...): one GoogleTest program. Its .cu files are left out of a build without CUDA.
@@ -11,14 +10,14 @@ function(moduli_test name)
   add_executable(${name}_test ${sources})
   target_include_directories(${name}_test PRIVATE ${PROJECT_SOURCE_DIR}/tests)
   target_link_libraries(${name}_test PRIVATE
-    moduli moduli_internal GTest::gmock GTest::gtest_main ${GMPXX_LIBRARY} ${GMP_LIBRARY})
+    moduli moduli_internal GTest::gmock GTest::gtest_main ${GMPXX_LIBRARY} GMP::gmp)
   # Test bodies are not hot, and compile much faster this way.
   target_compile_options(${name}_test PRIVATE $<$<COMPILE_LANGUAGE:CXX>:-O1>)
   gtest_discover_tests(${name}_test DISCOVERY_MODE PRE_TEST NO_PRETTY_VALUES DISCOVERY_TIMEOUT 60)
 endfunction()
 include(GoogleTest)
 
-foreach(module platform core numbers ntt convolve mersenne cli)
+foreach(module platform core numbers arrays matrices ntt convolve mersenne cli install)
   add_subdirectory(${module})
 endforeach()
 
@@ -35,4 +34,7 @@ if(CMAKE_SYSTEM_PROCESSOR MATCHES "x86_64|AMD64")
       set_tests_properties(${name} PROPERTIES FAIL_REGULAR_EXPRESSION "PASSED  \\] 0 tests")
     endforeach()
   endforeach()
+endif()
+if(MODULI_PYTHON)
+  add_subdirectory(python)
 endif()

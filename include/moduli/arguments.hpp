@@ -20,10 +20,15 @@ class AnyInteger {
   constexpr AnyInteger(I value)
       : negative_(detail::is_negative(value)), magnitude_(detail::magnitude(value)) {}
 
+  [[nodiscard]] constexpr bool is_negative() const { return negative_; }
+  [[nodiscard]] constexpr u128 magnitude() const { return magnitude_; }
+
   template <Word T>
   [[nodiscard]] constexpr T modulo(const Modulus<T>& m) const {
     return negative_ ? m.neg(magnitude_) : m.reduce(magnitude_);
   }
+
+  friend constexpr bool operator==(const AnyInteger&, const AnyInteger&) = default;
 
  private:
   bool negative_;
@@ -56,6 +61,9 @@ class AnyModulus {
   constexpr AnyModulus(I value) : largest_residue_(detail::checked_modulus<u128>(value) - 1) {}
   template <Word T>
   constexpr AnyModulus(const Modulus<T>& modulus) : largest_residue_(modulus.max()) {}
+
+  /// m - 1
+  [[nodiscard]] constexpr u128 max() const { return largest_residue_; }
 
   /// A modulus above 2^width is an error.
   template <Word T>

@@ -76,6 +76,10 @@ requires(Integer<I> && !ArrayWord<I>) auto convolve(const A& a, std::type_identi
   return convolve(reduced(a), reduced(b), modulus, options);
 }
 
+/// For arrays of any type and stride, on any device.
+void convolve_views(const View& a, const View& b, const Output& out, AnyModulus modulus,
+                    const ConvolveOptions& options = {}, Stream stream = nullptr);
+
 /// Signed integers of one width: each is `words` 64-bit words of two's complement, the low word first.
 struct WideIntegers {
   std::size_t words = 1;

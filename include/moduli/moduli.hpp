@@ -1,9 +1,11 @@
 // All of the library.
 #pragma once
 
+#include "moduli/arrays.hpp"
 #include "moduli/convolve.hpp"
 #include "moduli/core.hpp"
 #include "moduli/device.hpp"
+#include "moduli/matrices.hpp"
 #include "moduli/mersenne.hpp"
 #include "moduli/ntt.hpp"
 #include "moduli/number_theory.hpp"

@@ -8,6 +8,7 @@
 
 #include "moduli/arguments.hpp"
 #include "moduli/device.hpp"
+#include "moduli/view.hpp"
 
 namespace moduli {
 
@@ -70,5 +71,11 @@ class Ntt {
  private:
   std::shared_ptr<const detail::NttPlan<T>> plan_;
 };
+
+/// Transforms the last axis of any array, with a cached plan. The primes broadcast to the other axes.
+void ntt(const View& a, const Output& out, const Moduli& primes, const NttOptions& options = {},
+         Stream stream = nullptr);
+void intt(const View& a, const Output& out, const Moduli& primes, const NttOptions& options = {},
+          Stream stream = nullptr);
 
 }  // namespace moduli

@@ -14,10 +14,6 @@ namespace {
 
 [[noreturn]] void refuse(const std::string& message) { throw std::invalid_argument(message); }
 
-std::string modulus_text(u128 largest_residue) {
-  return largest_residue == ~u128{0} ? "2^128" : to_string(largest_residue + 1);
-}
-
 void require_length(std::size_t length) {
   if (length > max_transform_length) {
     refuse("a transform of length " + to_string(length) + " is too long: use at most 2^30");

@@ -1,1 +1,2 @@
-moduli_sources(HOST decimal.cpp ecm.cpp factor.cpp roots.cpp)
+moduli_sources(HOST decimal.cpp ecm.cpp factor.cpp long_primes.cpp roots.cpp)
+target_link_libraries(moduli PRIVATE GMP::gmp)

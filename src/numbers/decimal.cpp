@@ -11,4 +11,8 @@ std::string to_string(u128 value) {
   return to_string(value / ten_to_19) + std::string(19 - low.size(), '0') + low;
 }
 
+std::string detail::modulus_text(u128 largest_residue) {
+  return largest_residue == ~u128{0} ? "2^128" : to_string(largest_residue + 1);
+}
+
 }  // namespace moduli

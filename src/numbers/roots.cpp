@@ -3,6 +3,7 @@
 
 #include "moduli/core.hpp"
 #include "moduli/number_theory.hpp"
+#include "platform/threads.hpp"
 
 namespace moduli {
 namespace {
@@ -13,6 +14,7 @@ constexpr u128 largest = ~u128{0};
 std::vector<u128> primes_downward(u128 high, u128 low, u128 step, std::size_t count) {
   std::vector<u128> primes;
   for (u128 p = high - (high - 1) % step; p >= low && primes.size() < count; p -= step) {
+    detail::poll();
     if (is_prime(p)) primes.push_back(p);
   }
   return primes;
@@ -35,6 +37,28 @@ void require_prime(u128 p, u128 order) {
 
 }  // namespace
 
+u128 order(AnyInteger a, AnyModulus m) {
+  const Modulus<u128> modulus = m.in_words<u128>();
+  const u128 x = a.modulo(modulus);
+  if (!modulus.inverse(x)) {
+    throw std::domain_error(to_string(x) + " has no order modulo " + detail::modulus_text(modulus.max()) +
+                            ": use a number that shares no factor with the modulus");
+  }
+  // The order divides Euler's function of m.
+  u128 result = modulus.value() == 0 ? largest / 2 + 1 : modulus.value();
+  std::vector<PrimePower> primes = factor(result);
+  if (modulus.value() != 0) {
+    for (const PrimePower& q : std::vector(primes)) {
+      result -= result / q.prime;
+      std::ranges::copy(factor(q.prime - 1), std::back_inserter(primes));
+    }
+  }
+  for (const PrimePower& q : primes) {
+    while (result % q.prime == 0 && modulus.pow(x, result / q.prime) == 1) result /= q.prime;
+  }
+  return result;
+}
+
 u128 primitive_root(Natural<u128> prime) {
   const u128 p = prime;
   require_prime(p, 1);
@@ -46,8 +70,8 @@ u128 primitive_root(Natural<u128> prime) {
   }
 }
 
-u128 root_of_unity(Natural<u128> order, Natural<u128> prime) {
-  const u128 n = order;
+u128 root_of_unity(Natural<u128> length, Natural<u128> prime) {
+  const u128 n = length;
   const u128 p = prime;
   if (n == 0) throw std::invalid_argument("a root of unity cannot have order 0: use 1 or more");
   require_prime(p, n);

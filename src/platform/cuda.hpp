@@ -37,12 +37,6 @@ class OutsideCapture {
   cudaStreamCaptureMode mode_ = cudaStreamCaptureModeRelaxed;
 };
 
-inline bool is_capturing(Stream stream) {
-  cudaStreamCaptureStatus status{};
-  check(cudaStreamIsCapturing(stream, &status));
-  return status != cudaStreamCaptureStatusNone;
-}
-
 /// A stream of its own on the current GPU, for work that is done once and is no part of a caller's graph.
 class SetUpStream : OutsideCapture {
  public:

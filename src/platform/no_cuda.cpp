@@ -38,6 +38,8 @@ void detail::stream_copy(void* /*to*/, const void* /*from*/, std::size_t /*bytes
   require(device);
 }
 
+bool detail::is_capturing(Stream /*stream*/) { return false; }
+
 void detail::synchronize(Device device, Stream /*stream*/) { require(device); }
 
 }  // namespace moduli

@@ -68,6 +68,12 @@ void stream_copy(void* to, const void* from, std::size_t bytes, Device device, S
   }
 }
 
+bool is_capturing(Stream stream) {
+  cudaStreamCaptureStatus status{};
+  check(cudaStreamIsCapturing(stream, &status));
+  return status != cudaStreamCaptureStatusNone;
+}
+
 void synchronize(Device device, Stream stream) {
   const DeviceScope scope(device);
   check(cudaStreamSynchronize(stream));

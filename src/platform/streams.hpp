@@ -19,6 +19,8 @@ void stream_copy(void* to, const void* from, std::size_t bytes, Device device, S
 
 void synchronize(Device device, Stream stream);
 
+bool is_capturing(Stream stream);
+
 /// The caller's workspace or, if that is empty, `bytes` from the pool.
 class Scratch {
  public:

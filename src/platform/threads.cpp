@@ -14,6 +14,7 @@
 #include <string>
 #include <system_error>
 #include <thread>
+#include <utility>
 
 #include "moduli/runtime.hpp"
 
@@ -82,6 +83,11 @@ class Pool {
   }
 
   [[noreturn]] void serve(int worker) {
+    // Once a task has failed, or the caller has been interrupted, the others stop at their next poll.
+    static thread_local const Pool* own = this;
+    const detail::Interruptible abandons([] {
+      if (own->failed_.test()) throw std::runtime_error("abandoned");
+    });
     for (std::uint32_t seen = 0;;) {
       seen = wait_until(shares_[worker].calls, [seen](std::uint32_t calls) { return calls != seen; });
       if (!join()) continue;
@@ -101,7 +107,9 @@ class Pool {
     try {
       for (int i = 0; i < workers_; ++i) {
         Share& share = shares_[(worker + i) % workers_];
-        while (share.next.load(std::memory_order_relaxed) < share.end) {
+        while (share.next.load(std::memory_order_relaxed) < share.end &&
+               !failed_.test(std::memory_order_relaxed)) {
+          if (worker == 0) detail::poll();
           const std::size_t index = share.next.fetch_add(1, std::memory_order_relaxed);
           if (index < share.end) task_(context_, index, worker);
         }
@@ -150,6 +158,9 @@ int default_threads() {
 
 std::atomic<int> chosen_threads{0};
 
+thread_local void (*interrupt_check)() = nullptr;
+thread_local std::chrono::steady_clock::time_point next_check;
+
 }  // namespace
 
 int threads() {
@@ -166,12 +177,27 @@ void set_threads(int count) {
   chosen_threads = count;
 }
 
+detail::Interruptible::Interruptible(void (*check)()) : previous_(std::exchange(interrupt_check, check)) {}
+
+detail::Interruptible::~Interruptible() { interrupt_check = previous_; }
+
+void detail::poll() {
+  if (interrupt_check == nullptr) return;
+  const auto now = std::chrono::steady_clock::now();
+  if (now < next_check) return;
+  next_check = now + std::chrono::milliseconds(50);
+  interrupt_check();
+}
+
 void detail::run_tasks(std::size_t count, int workers, Task task, const void* context) {
   if (pool().try_acquire()) {
     pool().run(count, static_cast<int>(std::min<std::size_t>(count, std::min(workers, max_threads))), task,
                context);
   } else {
-    for (std::size_t index = 0; index < count; ++index) task(context, index, 0);
+    for (std::size_t index = 0; index < count; ++index) {
+      poll();
+      task(context, index, 0);
+    }
   }
 }
 

@@ -5,6 +5,22 @@
 
 namespace moduli::detail {
 
+/// While it lives, long work on this thread calls `check` about twenty times a second, and so ends if it
+/// throws.
+class Interruptible {
+ public:
+  explicit Interruptible(void (*check)());
+  Interruptible(const Interruptible&) = delete;
+  Interruptible& operator=(const Interruptible&) = delete;
+  ~Interruptible();
+
+ private:
+  void (*previous_)();
+};
+
+/// A place where work may be interrupted. parallel_for has one between its calls.
+void poll();
+
 using Task = void (*)(const void* context, std::size_t index, int worker);
 void run_tasks(std::size_t count, int workers, Task task, const void* context);
 
@@ -16,7 +32,10 @@ void run_tasks(std::size_t count, int workers, Task task, const void* context);
 template <class Body>
 void parallel_for(std::size_t count, int workers, const Body& body) {
   if (count <= 1 || workers <= 1) {
-    for (std::size_t index = 0; index < count; ++index) body(index, 0);
+    for (std::size_t index = 0; index < count; ++index) {
+      if (index > 0) poll();
+      body(index, 0);
+    }
     return;
   }
   const Task task = [](const void* context, std::size_t index, int worker) {

@@ -60,6 +60,13 @@ TEST_F(Cli, IsprimeSaysHowSureItIs) {
   expect_refusal("moduli isprime 7 2^86243-1", "moduli mersenne");
 }
 
+TEST_F(Shell, Factors) {
+  expect_lines("moduli factor 360; moduli factor 1; moduli factor 2^67-1",
+               "2 2 2 3 3 5 193707721 761838257287");
+  EXPECT_EQ(run("moduli factor 12 --json").out, "{\"n\": \"12\", \"factors\": [\"2\",\"2\",\"3\"]}\n");
+  expect_refusal("moduli factor 0", "use 1 to");
+}
+
 TEST_F(Cli, PrimesListsTheLargest) {
   expect_lines("moduli primes --bits 8 --length 8 --count 2", "241 193");
   expect_lines("moduli primes --bits 64 --length 2^31", "18446744069414584321");
@@ -166,8 +173,8 @@ TEST_F(Cli, BadUsageShowsWhatWorks) {
 }
 
 TEST_F(Cli, HelpHasExamples) {
-  for (const std::string command :
-       {"", "info", "mulmod", "powmod", "invmod", "isprime", "primes", "ntt", "convolve", "bench"}) {
+  for (const std::string command : {"", "info", "mulmod", "powmod", "invmod", "isprime", "factor", "primes",
+                                    "ntt", "convolve", "bench"}) {
     const Outcome outcome = run("moduli " + command + " --help");
     EXPECT_EQ(outcome.status, 0);
     EXPECT_THAT(outcome.out, HasSubstr("Examples:\n  moduli " + command));

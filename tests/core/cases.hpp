@@ -1,6 +1,7 @@
 // Every operation of the core on one set of operands, for the host and for a kernel.
 #pragma once
 
+#include <array>
 #include <vector>
 
 #include "moduli/core.hpp"
@@ -32,6 +33,9 @@ enum Operation {
   fixed_even,
   fixed_full_width,
   primality,
+  matrix_by_vector,
+  matrix_of_run_time_size,
+  matrix_power,
   operation_count
 };
 
@@ -95,6 +99,16 @@ MODULI_FN constexpr void evaluate(Case<T>& job) {
   out[fixed_even] = polynomial<Mod<even_constant<T>>>(a, signed_b, job.widest);
   out[fixed_full_width] = polynomial<Mod<full_width_constant<T>>>(a, signed_b, job.widest);
   out[primality] = is_prime(a);
+
+  const Matrix<T, 2> matrix = {{{a, b}, {c, a}}};
+  std::array<T, 2> vector = {b, c};
+  mat_vec(matrix, vector, vector, m);
+  out[matrix_by_vector] = detail::entry(vector, 1);
+  const Signed<T> flat[4] = {signed_a, signed_b, signed_b, 1};
+  T words[2] = {b, c};
+  mat_vec(2, flat, words, words, m);
+  out[matrix_of_run_time_size] = words[1];
+  out[matrix_power] = mat_pow(matrix, 3, m)[0][1];
 }
 
 /// One thread a case. Defined where there is CUDA.

@@ -34,6 +34,17 @@ static_assert(Modulus<uint32_t>{1000}.add(std::uint16_t{65535}, short{-1}) == 53
 static_assert(Modulus<uint32_t>{10}.inverse(4) == std::nullopt);
 static_assert(std::optional<uint32_t>(Modulus<uint32_t>{10}.inverse(3)) == 7U);
 
+constexpr bool steps_in_place() {
+  const uint32_t rows[2][2] = {{1, 1}, {1, 0}};
+  uint32_t state[2] = {8, 5};
+  mat_vec(rows, state, state, 10);
+  mat_vec(2, rows, state, state, Modulus<uint32_t>{10});
+  return state[0] == 1 && state[1] == 3;
+}
+static_assert(steps_in_place());
+static_assert(mat_pow(Matrix<uint64_t, 2>{{{1, 1}, {1, 0}}}, 90, Modulus<uint64_t>{UINT64_MAX})[0][1] ==
+              2880067194370816120);
+
 constexpr auto outlives_its_modulus = Modulus<uint64_t>{1000}.residue(-1);
 static_assert((outlives_its_modulus * 2).value() == 998);
 

@@ -1,5 +1,7 @@
 #include "moduli/core/prime.hpp"
 
+#include <numeric>
+
 #include "ntt/oracle.hpp"
 #include "support/seed.hpp"
 
@@ -44,13 +46,16 @@ TEST(IsPrime, RejectsStrongPseudoprimesToBaseTwo) {
 }
 
 // The proof below 2^64 is for this very test, so it must err on exactly the published numbers.
-TEST(IsPrime, HasThePublishedStrongLucasPseudoprimes) {
+TEST(IsPrime, HasThePublishedLucasPseudoprimes) {
   std::vector<std::uint64_t> found;
-  for (std::uint64_t n = 101; n < 60'000; n += 2) {
-    if (detail::is_strong_lucas_probable_prime(Modulus(n)) != gmp_says_prime(n)) found.push_back(n);
+  for (std::uint64_t n = 901; n < 100'000; n += 2) {
+    if (std::gcd(n, 210) != 1) continue;
+    const bool passes = detail::is_extra_strong_lucas_probable_prime(Modulus(n), detail::lucas_parameter(n));
+    if (passes != gmp_says_prime(n)) found.push_back(n);
   }
-  EXPECT_THAT(found,
-              testing::ElementsAre(5459, 5777, 10877, 16109, 18971, 22499, 24569, 25199, 40309, 58519));
+  // OEIS A217719.
+  EXPECT_THAT(found, testing::ElementsAre(989, 3239, 5777, 10877, 27971, 29681, 30739, 31631, 39059, 72389,
+                                          73919, 75077));
 }
 
 }  // namespace

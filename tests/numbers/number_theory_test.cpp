@@ -140,6 +140,22 @@ TEST(NttPrimes, RefuseWhatDoesNotExist) {
   EXPECT_THAT([] { ntt_primes(50, 8, max_ntt_primes + 1); }, refuses("at most 1000000"));
 }
 
+TEST(Order, MatchesCounting) {
+  for (unsigned m = 1; m < 200; ++m) {
+    for (unsigned a = 0; a < m; ++a) {
+      unsigned count = 1;
+      for (unsigned power = a; power != 1 % m && count < m; power = power * a % m) ++count;
+      if (count < m || m == 1) {
+        ASSERT_EQ(order(a, m), count) << a << " modulo " << m;
+      } else {
+        ASSERT_THROW(order(a, m), std::domain_error) << a << " modulo " << m;
+      }
+    }
+  }
+  EXPECT_EQ(order(2, goldilocks), 192);
+  EXPECT_EQ(order(5, Modulus<u128>::power_of_two(128)), u128{1} << 126);
+}
+
 template <class Argument>
 concept Factors = requires(Argument argument) {
   factor(argument);

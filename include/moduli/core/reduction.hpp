@@ -46,6 +46,11 @@ MODULI_INLINE constexpr T remainder(I x, T m) {
   return is_negative(x) ? sub_reduced<T>(0, rest, m) : rest;
 }
 
+template <Word T>
+MODULI_FN constexpr T gcd(T a, T b) {
+  return b == 0 ? a : gcd<T>(b, a % b);
+}
+
 /// The inverse of a, which is below m, by Euclid's algorithm.
 template <Word T>
 MODULI_FN constexpr Optional<T> invert(T a, T m) {

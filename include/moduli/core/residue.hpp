@@ -100,7 +100,7 @@ class Residue {
     Residue power = square;
     while ((bits >>= 1) != 0) {
       square *= square;
-      power = select(bits % 2 != 0, power * square, power);
+      power = choose(bits % 2 != 0, power * square, power);
     }
     return power;
   }
@@ -144,6 +144,14 @@ class Residue {
     return a.value() == detail::remainder(b, a.modulus());
   }
 
+  /// With masks, since a branch on an exponent's bits cannot be predicted.
+  MODULI_INLINE friend constexpr Residue choose(bool first, Residue a, const Residue& b) {
+    const T mask = T{first} - 1;
+    a.scaled_ ^= (a.scaled_ ^ b.scaled_) & mask;
+    if constexpr (Ring::may_be_even) a.low_ ^= (a.low_ ^ b.low_) & mask;
+    return a;
+  }
+
 // The other forms of an operator, from its assignment.
 #define MODULI_RESIDUE_OPERATOR(op, assign)                                                              \
   template <Integer I>                                                                                   \
@@ -176,14 +184,6 @@ class Residue {
     T word = static_cast<T>(detail::magnitude(x));
     if (sizeof(I) > sizeof(T) || detail::is_negative(x)) word = detail::remainder(x, modulus());
     return {ring_, ring_.scale(word), word};
-  }
-
-  /// With masks, since a branch on an exponent's bits cannot be predicted.
-  MODULI_INLINE static constexpr Residue select(bool first, Residue a, const Residue& b) {
-    const T mask = T{first} - 1;
-    a.scaled_ ^= (a.scaled_ ^ b.scaled_) & mask;
-    if constexpr (Ring::may_be_even) a.low_ ^= (a.low_ ^ b.low_) & mask;
-    return a;
   }
 
   [[nodiscard]] MODULI_INLINE constexpr T low_mask() const { return ~modulus() & (modulus() - 1); }

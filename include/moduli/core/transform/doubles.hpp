@@ -1,6 +1,7 @@
 // Butterflies in doubles with fused multiply-add, for primes below 2^50.
 #pragma once
 
+#include "moduli/core/exact_doubles.hpp"
 #include "moduli/core/transform/field.hpp"
 
 namespace moduli::detail {
@@ -76,17 +77,10 @@ class DoubleArithmetic : public PrimeField<L> {
 
  private:
   using Reals = typename L::Reals;
-  static constexpr double rounder = 0x1.8p52;
-  static constexpr Lane rounder_bits = 0x4338'0000'0000'0000;
 
-  /// The integer nearest to a b.
-  MODULI_INLINE static Reals round(Reals a, Reals b) { return L::fma(a, b, Reals{} + rounder) - rounder; }
-
-  /// a b - quotient p
+  MODULI_INLINE static Reals round(Reals a, Reals b) { return rounded_product<L>(a, b); }
   [[nodiscard]] MODULI_INLINE Words remainder(Reals a, Reals b, Reals quotient) const {
-    const Reals high = a * b;
-    const Reals low = L::fma(a, b, -high);
-    return L::as_words(L::fma(-quotient, prime_, high) + low);
+    return L::as_words(product_remainder<L>(a, b, quotient, prime_));
   }
 
   [[nodiscard]] MODULI_INLINE Words centre(Words x) const {

@@ -1,0 +1,5 @@
+foreach(example residue_system linear_recurrence)
+  add_executable(${example} ${example}.cpp)
+  target_link_libraries(${example} PRIVATE moduli::moduli)
+  add_test(NAME Example.${example} COMMAND ${example})
+endforeach()

@@ -1,0 +1,51 @@
+"""Exact modular arithmetic at the speed of the hardware, with the same bits on every CPU and GPU.
+
+Arguments are ints, lists, NumPy arrays of any integer type, or CuPy, PyTorch and JAX arrays. They broadcast,
+and need not be reduced. A result is of the same kind, on the same device.
+
+>>> import moduli
+>>> moduli.mulmod([2**62, -1], 2**62, 2**63 - 25)
+[2305843009213694102, 4611686018427387879]
+"""
+
+from . import mersenne
+from ._arrays import addmod, crt, invmod, mod, mulmod, powmod, prod, sqrtmod, submod, sum
+from ._matrices import det, matinv, matmul, matpow, rank, solve
+from ._native import version as __version__
+from ._numbers import factor, is_prime, ntt_primes, order, primitive_root, root_of_unity
+from ._settings import gpus, isa, set_threads, threads
+from ._transforms import convolve, intt, ntt
+
+__all__ = [
+    "__version__",
+    "addmod",
+    "convolve",
+    "crt",
+    "det",
+    "factor",
+    "gpus",
+    "intt",
+    "invmod",
+    "is_prime",
+    "isa",
+    "matinv",
+    "matmul",
+    "matpow",
+    "mersenne",
+    "mod",
+    "mulmod",
+    "ntt",
+    "ntt_primes",
+    "order",
+    "powmod",
+    "primitive_root",
+    "prod",
+    "rank",
+    "root_of_unity",
+    "set_threads",
+    "solve",
+    "sqrtmod",
+    "submod",
+    "sum",
+    "threads",
+]

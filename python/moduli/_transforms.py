@@ -1,0 +1,178 @@
+"""Number-theoretic transforms and products of polynomials."""
+
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from . import _native
+from ._call import NOTHING, Call
+from ._native import Array
+from ._operands import Integers, integer
+
+
+def _to_end(array: Array, axis: int) -> Array:
+    for step in range(axis, -1):
+        array = array.swapped(step, step + 1)
+    return array
+
+
+def _transform(
+    inverse: bool, call: Call, root: int | None, shift: int, wrap: str, order: str, axis: int
+) -> Any:
+    a = call.exact(0)
+    shape = np.asarray(call.operands[0].host).shape if a is None else a.shape
+    if not -len(shape) <= integer(axis) < len(shape):
+        raise ValueError(f"an array of shape {shape} has no axis {axis} to transform")
+    axis = axis % len(shape) - len(shape)
+    primes = call.moduli_array
+    has_the_axis = len(primes.shape) == len(shape) and primes.shape[axis] == 1
+    if a is None:
+        each = call.host_moduli()
+        a = call.residues(0, each if has_the_axis or each.ndim < -axis else np.expand_dims(each, axis))
+    moduli = _native.Moduli.many(primes.at(axis, 0), False, call.where) if has_the_axis else call.moduli
+    root, shift = (None if root is None else integer(root)), integer(shift)
+    if primes is NOTHING:
+        root, shift = (None if root is None else root % (call.bound + 1)), shift % (call.bound + 1)
+    rows = _to_end(a, axis)
+    return call.result(
+        shape,
+        lambda to: _native.ntt(
+            inverse, rows, _to_end(to, axis), moduli, root, shift, wrap, order, call.where
+        ),
+    )
+
+
+def ntt(
+    a: Integers,
+    p: Integers,
+    *,
+    root: int | None = None,
+    shift: int = 1,
+    wrap: str = "cyclic",
+    order: str = "natural",
+    axis: int = -1,
+    out: Any = None,
+    device: str | None = None,
+) -> Any:
+    """The sums of a[j] (s w^k)^j modulo the prime p, for each k along the axis.
+
+    p may be an array, with a prime for each row. A cyclic transform has w = root, of order n, and s = shift.
+    A negacyclic one has s = root, of order 2n, and w = s^2. `order` is that of the result: "natural" or
+    "bit_reversed".
+
+    >>> ntt([1, 2, 3, 4, 5, 6, 7, 8], 17)
+    [2, 1, 12, 3, 13, 6, 14, 8]
+    """
+    return _transform(False, Call((a,), p, out, device), root, shift, wrap, order, axis)
+
+
+def intt(
+    a: Integers,
+    p: Integers,
+    *,
+    root: int | None = None,
+    shift: int = 1,
+    wrap: str = "cyclic",
+    order: str = "natural",
+    axis: int = -1,
+    out: Any = None,
+    device: str | None = None,
+) -> Any:
+    """Undoes `ntt` with the same arguments, the factor 1 / n included.
+
+    >>> intt([2, 1, 12, 3, 13, 6, 14, 8], 17)
+    [1, 2, 3, 4, 5, 6, 7, 8]
+    """
+    return _transform(True, Call((a,), p, out, device), root, shift, wrap, order, axis)
+
+
+def _largest_of_type(array: Array) -> int:
+    bits = 8 * int(array.type[1:])
+    return int(2 ** (bits - 1) if array.type[0] == "i" else 2**bits - 1)
+
+
+def _bits_of(values: NDArray[Any]) -> int:
+    return max(int(values.max(initial=0)), ~int(values.min(initial=0))).bit_length()
+
+
+def _exact_product(
+    a: NDArray[Any], b: NDArray[Any], wrap: str | None, where: _native.Placement
+) -> NDArray[Any]:
+    """As objects."""
+    bits = max(_bits_of(a), _bits_of(b))
+    if bits > 127:
+        return _product_by_limbs(a.astype(object), b.astype(object), wrap, where)
+
+    def signed(values: NDArray[Any]) -> Array:
+        if bits <= 63:
+            return Array.of(np.ascontiguousarray(values, np.int64))
+        packed = _native.pack(np.ascontiguousarray(values, object))
+        assert packed is not None
+        return Array.of(packed[0]).joined(True)
+
+    return _native.unpack(_native.convolve_exact(signed(a), signed(b), wrap, where), True)
+
+
+def _product_by_limbs(
+    a: NDArray[Any], b: NDArray[Any], wrap: str | None, where: _native.Placement
+) -> NDArray[Any]:
+    """Each coefficient becomes a run of limbs, with room for its products before the next."""
+    limb = 120
+    counts = [_bits_of(values) // limb + 1 for values in (a, b)]
+    run = counts[0] + counts[1] - 1
+    size = _native.convolve_size(len(a), len(b), wrap)
+
+    def spread(values: NDArray[Any], count: int) -> NDArray[Any]:
+        limbs = np.zeros((len(values), run), object)
+        for k in range(count):
+            limbs[:, k] = values >> k * limb if k == count - 1 else values >> k * limb & 2**limb - 1
+        return limbs.ravel()
+
+    terms = _exact_product(spread(a, counts[0]), spread(b, counts[1]), wrap, where)[: size * run].reshape(
+        size, run
+    )
+    return np.asarray(terms @ np.array([1 << k * limb for k in range(run)], object), object)
+
+
+def convolve(
+    a: Integers,
+    b: Integers,
+    m: int | None = None,
+    *,
+    wrap: str | None = None,
+    out: Any = None,
+    device: str | None = None,
+) -> Any:
+    """The product of two polynomials, constant terms first: modulo any m, or with no m exactly.
+
+    `wrap` is "cyclic" or "negacyclic" for the product modulo x^n - 1 or x^n + 1, where n is the longer
+    length. An exact product of arrays is of int64 where their types and lengths ensure that it fits, and else
+    of objects.
+
+    >>> convolve([1, 2, 3], [4, 5], 10)
+    [4, 3, 2, 5]
+    >>> convolve([10**20, -1], [10**20, 1], wrap="negacyclic")
+    [10000000000000000000000000000000000000001, 0]
+    """
+    call = Call((a, b), 2**64 if m is None else m, out, device)
+    x, y = call.residues(0), call.residues(1)
+    if len(x.shape) != 1 or len(y.shape) != 1:
+        raise ValueError(f"the shapes are {x.shape} and {y.shape}: give convolve two arrays of one axis")
+    shape = (_native.convolve_size(x.shape[0], y.shape[0], wrap),)
+    if m is not None:
+        return call.result(shape, lambda to: _native.convolve(x, y, to, call.one_modulus(), wrap, call.where))
+    typed = all(operand.is_array and not operand.is_objects for operand in call.operands)
+    if typed and _largest_of_type(x) * _largest_of_type(y) * min(x.shape + y.shape) < 2**63:
+
+        def fill(to: Array) -> None:
+            if to.type != "i8":
+                raise ValueError("out cannot hold the exact product: give an array of int64")
+            # Modulo 2^64, a term is its own two's complement.
+            _native.convolve(x, y, to.unsigned(), 2**64, wrap, call.where)
+
+        return call.result(shape, fill, "i8")
+    where = call.where if call.gpu is None else _native.Placement(f"cuda:{call.gpu}", 0, True)
+    return call.deliver(
+        _exact_product(call.on_host(call.operands[0]), call.on_host(call.operands[1]), wrap, where)
+    )

@@ -1,0 +1,64 @@
+// Between Python's integers and arrays and the library's.
+#pragma once
+
+#include <nanobind/nanobind.h>
+#include <nanobind/ndarray.h>
+
+#include <optional>
+#include <vector>
+
+#include "moduli/view.hpp"
+#include "platform/threads.hpp"
+
+namespace moduli::python {
+
+namespace nb = nanobind;
+
+/// A view that keeps its memory alive.
+struct Array {
+  View view;
+  nb::object owner;
+  nb::ndarray<nb::ro> tensor;
+};
+
+/// Of a plain NumPy array of integers, or an int from -2^127 to 2^128 - 1. Empty for anything else.
+std::optional<View> plain_view(nb::handle value);
+/// Also of an Array.
+View view_of(nb::handle value);
+Output output_of(nb::handle array);
+
+/// An int of any size.
+struct Limbs {
+  std::vector<std::uint64_t> magnitude;
+  bool negative;
+
+  explicit Limbs(nb::handle integer);
+  operator LongExponent() const { return {magnitude, negative}; }
+};
+
+u128 natural_of(nb::handle integer);
+AnyInteger integer_of(nb::handle integer);
+AnyModulus modulus_of(nb::handle integer);
+nb::object to_int(u128 value);
+nb::tuple to_tuple(const Shape& shape);
+
+/// That of the operands if they agree and it holds the residues, and else 64 unsigned bits.
+Element result_type(std::span<const Element> operands, u128 bound);
+nb::object new_array(const Shape& sizes, Element element, bool by_columns = false);
+
+/// While it lives, other threads run Python, and a signal's handler can end the work by raising.
+class Released {
+ public:
+  Released();
+
+ private:
+  detail::Interruptible interruptible_;
+  nb::gil_scoped_release release_;
+};
+
+void bind_conversions(nb::module_& module);
+void bind_arrays(nb::module_& module);
+void bind_numbers(nb::module_& module);
+void bind_transforms(nb::module_& module);
+
+}  // namespace moduli::python

@@ -1,0 +1,72 @@
+#include <nanobind/stl/optional.h>
+#include <nanobind/stl/string.h>
+
+#include "convert.hpp"
+#include "moduli/convolve.hpp"
+
+namespace moduli::python {
+namespace {
+
+Wrap wrap_of(const std::string& name) {
+  if (name == "cyclic" || name == "negacyclic") return name == "cyclic" ? Wrap::cyclic : Wrap::negacyclic;
+  throw std::invalid_argument("unknown wrap '" + name + "': use 'cyclic' or 'negacyclic'");
+}
+
+Order order_of(const std::string& name) {
+  if (name == "natural") return Order::natural;
+  if (name == "bit_reversed" || name == "bit-reversed") return Order::bit_reversed;
+  throw std::invalid_argument("unknown order '" + name + "': use 'natural' or 'bit_reversed'");
+}
+
+ConvolveOptions options_of(const std::optional<std::string>& wrap, const Placement& where) {
+  return {.wrap = wrap ? std::optional(wrap_of(*wrap)) : std::nullopt,
+          .device = where.device.value_or(Device::cpu())};
+}
+
+template <class I>
+WideIntegers exact_product(const View& a, const View& b, const ConvolveOptions& options) {
+  const auto span = [](const View& view) {
+    return std::span(reinterpret_cast<const I*>(view.data), view.shape.size());
+  };
+  const Released released;
+  return convolve_exact(span(a), span(b), options);
+}
+
+}  // namespace
+
+void bind_transforms(nb::module_& module) {
+  module.def(
+      "ntt",
+      [](bool inverse, const Array& a, const Array& out, const Moduli& primes, nb::handle root,
+         nb::handle shift, const std::string& wrap, const std::string& order, const Placement& where) {
+        NttOptions options{.wrap = wrap_of(wrap),
+                           .order = order_of(order),
+                           .shift = integer_of(shift),
+                           .device = where.device.value_or(Device::cpu())};
+        if (!root.is_none()) options.root = integer_of(root);
+        const Released released;
+        (inverse ? intt : ntt)(a.view, Output(out.view), primes, options, where.stream);
+      },
+      nb::arg(), nb::arg(), nb::arg(), nb::arg(), nb::arg().none(), nb::arg(), nb::arg(), nb::arg(),
+      nb::arg());
+  module.def("convolve_size", [](std::size_t a, std::size_t b, const std::optional<std::string>& wrap) {
+    return convolve_size(a, b, options_of(wrap, {}));
+  });
+  module.def("convolve", [](const Array& a, const Array& b, const Array& out, nb::handle m,
+                            const std::optional<std::string>& wrap, const Placement& where) {
+    const AnyModulus modulus = modulus_of(m);
+    const Released released;
+    convolve_views(a.view, b.view, Output(out.view), modulus, options_of(wrap, where), where.stream);
+  });
+  // Both are contiguous and signed, of 64 or 128 bits. The result's last axis is each term's words.
+  module.def("convolve_exact", [](const Array& a, const Array& b, const std::optional<std::string>& wrap,
+                                  const Placement& where) {
+    const auto product = a.view.element.bytes == 8 ? exact_product<std::int64_t> : exact_product<i128>;
+    const WideIntegers terms = product(a.view, b.view, options_of(wrap, where));
+    nb::object words = new_array({terms.size(), terms.words}, Element::of<std::uint64_t>());
+    std::ranges::copy(terms.data, reinterpret_cast<std::uint64_t*>(view_of(words).data));
+    return words;
+  });
+}
+
+}  // namespace moduli::python

@@ -1,0 +1,1 @@
+moduli_test(arrays elementwise_test.cpp fold_test.cpp)

@@ -1,0 +1,12 @@
+# A user's project, which enables only C++.
+cmake_minimum_required(VERSION 3.22)
+project(user CXX)
+if(DEFINED CHECKOUT)
+  include(FetchContent)
+  FetchContent_Declare(moduli GIT_REPOSITORY ${CHECKOUT} GIT_TAG HEAD)
+  FetchContent_MakeAvailable(moduli)
+else()
+  find_package(moduli REQUIRED)
+endif()
+add_executable(user user.cc)
+target_link_libraries(user PRIVATE moduli::moduli moduli::core)

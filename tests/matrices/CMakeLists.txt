@@ -1,0 +1,1 @@
+moduli_test(matrices matrices_test.cpp)

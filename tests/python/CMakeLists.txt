@@ -1,0 +1,15 @@
+function(python_test name)
+  add_test(NAME Python.${name} COMMAND ${Python_EXECUTABLE} ${ARGN} WORKING_DIRECTORY ${PROJECT_SOURCE_DIR})
+  set_tests_properties(Python.${name} PROPERTIES ENVIRONMENT
+    "PYTHONPATH=${PROJECT_BINARY_DIR}/python;PYTHONDONTWRITEBYTECODE=1;HYPOTHESIS_STORAGE_DIRECTORY=${CMAKE_CURRENT_BINARY_DIR}")
+endfunction()
+
+python_test(values -m pytest tests/python/test_arrays.py)
+python_test(interface -m pytest tests/python/test_interface.py)
+python_test(docstrings -m pytest --doctest-modules --pyargs moduli)
+python_test(docs -m pytest --doctest-glob=*.md -o doctest_optionflags=ELLIPSIS README.md docs)
+file(GLOB examples CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/examples/*.py)
+foreach(example IN LISTS examples)
+  cmake_path(GET example STEM name)
+  python_test(${name} ${example})
+endforeach()
