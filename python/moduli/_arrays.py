@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 from . import _native
 from ._call import NOTHING, Call, Operation
 from ._native import Array, quick
-from ._operands import Integers, integer
+from ._operands import Integers, integer, remainders
 
 # Looking a member up takes a tenth as long as a whole call on a few numbers.
 _MOD, _ADD, _SUB, _MUL, _POW, _INVERT, _SQRT = range(Operation.is_prime)
@@ -115,24 +115,24 @@ def _fold(
     operation: int, a: Integers, m: Integers, axis: int | tuple[int, ...] | None, out: Any, device: Any
 ) -> Any:
     call = Call((a,), m, out, device)
-    given = call.operands[0].value
-    # A modulus goes with a result, so a remainder can be taken early only modulo them all.
-    terms = call.exact(0) or call.residues(0, math.lcm(*call.host_moduli().ravel()))
-    count = len(terms.shape)
-    axes = (
-        range(count) if axis is None else [integer(k) for k in (axis if isinstance(axis, tuple) else (axis,))]
-    )
-    folded = sorted({k % count for k in axes if -count <= k < count})
-    if len(folded) != len(axes):
-        raise ValueError(f"cannot fold axis {axis} of a {type(given).__name__} of shape {terms.shape}")
+    exact = call.exact(0)
+    sizes = np.asarray(call.operands[0].host).shape if exact is None else exact.shape
+    given = range(len(sizes)) if axis is None else axis if isinstance(axis, tuple) else (axis,)
+    folded = {integer(k) % len(sizes) for k in given if -len(sizes) <= integer(k) < len(sizes)}
+    if len(folded) != len(given):
+        raise ValueError(f"cannot fold axis {axis} of an array of shape {sizes}: name each axis once")
+    kept = [k for k in range(len(sizes)) if k not in folded]
+    shape = np.broadcast_shapes(tuple(sizes[k] for k in kept), call.moduli_array.shape)
     # The folded axes go first, and far enough out that no axis of the moduli meets them.
-    for place, k in enumerate(folded):
-        for step in range(k, place, -1):
-            terms = terms.swapped(step, step - 1)
-    kept = terms.shape[len(folded) :]
-    shape = np.broadcast_shapes(kept, call.moduli_array.shape)
-    for _ in range(len(shape) - len(kept)):
-        terms = terms.with_axis(len(kept))
+    order, gap = [*folded, *kept], range(len(folded), len(folded) + len(shape) - len(kept))
+    if exact is None:
+        terms = remainders(
+            np.expand_dims(call.on_host(call.operands[0]).transpose(order), tuple(gap)), call.host_moduli()
+        )
+    else:
+        terms = exact.transposed(order)
+        for _ in gap:
+            terms = terms.with_axis(len(kept))
 
     def fill(to: Array) -> None:
         if to.shape != shape:
@@ -205,7 +205,7 @@ def crt(residues: Integers, moduli: Integers, *, out: Any = None, device: str | 
         raise ValueError("the moduli must be a list of numbers from 1 up, one for each row of residues")
     product = math.lcm(*each)
     call = Call((residues,), min(product, 2**128), out, device)
-    rows = call.exact(0) or call.residues(0, min(product, 2**128))
+    rows = call.residues(0)
     if rows.shape[:1] != (len(each),):
         raise ValueError(
             f"the residues have the shape {rows.shape}: give a row for each of the {len(each)} moduli"

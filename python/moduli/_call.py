@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 from . import _native
 from ._libraries import Jax, Library
 from ._native import Array
-from ._operands import Operand, as_ints, host_array, to_host
+from ._operands import Operand, as_ints, host_array, remainders, to_host
 
 Shape = tuple[int, ...]
 Operation = IntEnum(
@@ -59,8 +59,7 @@ class Call:
             values = as_ints(np.asarray(host))
             if values.min() < 1 or values.max() > 2**128:
                 raise ValueError("a modulus is out of range: use ones from 1 to 2^128")
-            array = host_array(np.asarray(values % 2**128, object))
-            assert array is not None
+            array = remainders(values, np.array(2**128, object))
         self.moduli_array = array
         return _native.Moduli.many(array, has_full, self.where)
 
@@ -80,16 +79,9 @@ class Call:
             self._typed.append(array)
         return array
 
-    def residues(self, index: int, moduli: Any = None) -> Array:
+    def residues(self, index: int) -> Array:
         """An operand, or if that does not fit 128 bits its remainders."""
-        array = self.exact(index)
-        if array is None:
-            values = as_ints(np.asarray(self.operands[index].host, object))
-            array = host_array(
-                np.asarray(values % (self.host_moduli() if moduli is None else moduli), object)
-            )
-        assert array is not None
-        return array
+        return self.exact(index) or remainders(self.on_host(self.operands[index]), self.host_moduli())
 
     def on_host(self, operand: Operand) -> NDArray[Any]:
         if operand.host is not None:

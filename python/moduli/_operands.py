@@ -90,6 +90,13 @@ def host_array(values: int | NDArray[Any]) -> _native.Array | None:
     return _native.Array.of(words[..., 0].view(np.int64 if negative else np.uint64))
 
 
+def remainders(values: int | NDArray[Any], moduli: NDArray[Any]) -> _native.Array:
+    """For numbers that do not fit 128 bits."""
+    array = host_array(np.asarray(as_ints(np.asarray(values, object)) % moduli, object))
+    assert array is not None
+    return array
+
+
 def to_host(array: _native.Array, where: _native.Placement) -> NDArray[Any]:
     """A copy from any device. 128-bit numbers become objects."""
     if not array.type.endswith("16"):

@@ -8,13 +8,15 @@ from numpy.typing import NDArray
 from . import _native
 from ._call import NOTHING, Call
 from ._native import Array
-from ._operands import Integers, integer
+from ._operands import Integers, integer, remainders
 
 
 def _to_end(array: Array, axis: int) -> Array:
-    for step in range(axis, -1):
-        array = array.swapped(step, step + 1)
-    return array
+    if len(array.shape) < -axis:
+        raise ValueError(f"an array of shape {array.shape} has no axis {axis} to transform")
+    order = list(range(len(array.shape)))
+    order.append(order.pop(axis))
+    return array.transposed(order)
 
 
 def _transform(
@@ -29,7 +31,10 @@ def _transform(
     has_the_axis = len(primes.shape) == len(shape) and primes.shape[axis] == 1
     if a is None:
         each = call.host_moduli()
-        a = call.residues(0, each if has_the_axis or each.ndim < -axis else np.expand_dims(each, axis))
+        a = remainders(
+            call.on_host(call.operands[0]),
+            each if has_the_axis or each.ndim < -axis else np.expand_dims(each, axis),
+        )
     moduli = _native.Moduli.many(primes.at(axis, 0), False, call.where) if has_the_axis else call.moduli
     root, shift = (None if root is None else integer(root)), integer(shift)
     if primes is NOTHING:

@@ -2,6 +2,7 @@
 
 #define NPY_NO_DEPRECATED_API NPY_1_7_API_VERSION
 #include <nanobind/stl/string.h>
+#include <nanobind/stl/vector.h>
 #include <numpy/arrayobject.h>
 
 #include <array>
@@ -200,8 +201,12 @@ void bind_conversions(nb::module_& module) {
              array.view.element.is_signed = false;
              return array;
            })
-      .def("swapped", [derived](const Array& array, int axis,
-                                int other) { return derived(array, array.view.swapped(axis, other)); })
+      .def("transposed",
+           [](Array array, const std::vector<int>& order) {
+             const Shape given = std::exchange(array.view.shape, {});
+             for (const int axis : order) array.view.shape.append(given[axis]);
+             return array;
+           })
       .def("with_axis",
            [derived](const Array& array, int after) { return derived(array, array.view.with_axis(after)); })
       .def("at", [derived](const Array& array, int axis, std::size_t index) {

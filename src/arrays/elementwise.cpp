@@ -42,6 +42,23 @@ bool same_places(const View& a, const View& b) {
   return a.data == b.data && a.element.bytes == b.element.bytes;
 }
 
+/// So that its size does not widen the words.
+View reduced_number(const View& operand, u128 m) {
+  return operand.element.is_signed ? remainder(static_cast<i128>(operand.number), m)
+                                   : remainder(operand.number, m);
+}
+
+/// Room for the views that a call has to change. It is not initialised, since a call on a few numbers would
+/// spend most of its time on that.
+class Replacements {
+ public:
+  const View* hold(const View& view) { return new (room_[used_++]) View(view); }
+
+ private:
+  alignas(View) std::byte room_[5][sizeof(View)];
+  int used_ = 0;
+};
+
 std::size_t run(const MapJob& job, bool may_fail, const Site& site) {
   if constexpr (MODULI_CUDA) {
     if (site.is_gpu()) return cuda::map(job, may_fail, site.device(), site.stream());
@@ -51,26 +68,26 @@ std::size_t run(const MapJob& job, bool may_fail, const Site& site) {
 
 /// Returns the first place that fails. `out` is null for a job that only checks.
 std::size_t map(Op op, const Operands& given, const View* out, const Shape& sizes, const Moduli& m,
-                const Placement& where, std::span<const std::uint64_t> limbs = {}) {
+                const Placement& where, const std::span<const std::uint64_t>& limbs = {}) {
   Site site(where, {given[0], given[1], given[2], &m.view, out});
   for (const View* view : {given[0], given[1], given[2], &m.view}) {
     if (view != nullptr) require_broadcast(*view, sizes);
   }
   if (sizes.size() == 0) return no_failure;
 
-  // Only what has to change is copied: a call on a few numbers is mostly this function.
-  std::optional<View> changed[5];
   std::array<const View*, 5> views = {given[0], given[1], given[2], &m.view, out};
-  if (out != nullptr && site.is_gpu()) views[4] = &changed[4].emplace(site.output(*out));
+  Replacements replacements;
+  if (out != nullptr && site.is_gpu()) views[4] = replacements.hold(site.output(*out));
   for (int i = 0; i < 4; ++i) {
     const View* view = views[i];
     if (view == nullptr) continue;
     if (view->is_number()) {
       const bool is_residue = i < 3 && op != Op::is_prime && !(op == Op::pow && i == 1);
-      if (is_residue) views[i] = &changed[i].emplace(reduced_if_number(*view, m));
+      if (is_residue && m.view.is_number())
+        views[i] = replacements.hold(reduced_number(*view, m.view.number));
     } else if (view->on_gpu != site.is_gpu() ||
                (out != nullptr && !same_places(*view, *views[4]) && overlap(*view, *views[4]))) {
-      views[i] = &changed[i].emplace(site.copy_of(*view));
+      views[i] = replacements.hold(site.copy_of(*view));
     }
   }
 
@@ -98,7 +115,7 @@ std::size_t map(Op op, const Operands& given, const View* out, const Shape& size
 }
 
 void apply(Op op, const Operands& operands, const View& out, const Moduli& moduli, const Placement& where,
-           std::span<const std::uint64_t> limbs = {}) {
+           const std::span<const std::uint64_t>& limbs = {}) {
   if (!moduli.bound) return apply(op, operands, out, checked(moduli, where.stream), where, limbs);
   require_output(out, *moduli.bound);
   const std::size_t failure = map(op, operands, &out, out.shape, moduli, where, limbs);
@@ -117,12 +134,6 @@ AxisOrder::AxisOrder(const Shape& sizes, const View* guide) : count_(sizes.axes(
       axes_[place] = axes_[place - 1];
     axes_[place] = -1 - i;
   }
-}
-
-View reduced_if_number(const View& operand, const Moduli& m) {
-  if (!operand.is_number() || !m.view.is_number()) return operand;
-  if (operand.element.is_signed) return remainder(static_cast<i128>(operand.number), m.view.number);
-  return remainder(operand.number, m.view.number);
 }
 
 void require_broadcast(const View& view, const Shape& sizes) {

@@ -17,9 +17,6 @@ class AxisOrder {
   std::size_t count_;
 };
 
-/// A number that is reduced at once, so that its size does not widen the words; or the same array.
-View reduced_if_number(const View& operand, const Moduli& m);
-
 /// Throws unless the view stretches to the sizes.
 void require_broadcast(const View& view, const Shape& sizes);
 

@@ -24,22 +24,14 @@ MODULI_INLINE Words magnitude_of(const Words& word, T positive) {
   return choose(Words(positive) < word, Words(2 * positive + 2) - word, word);
 }
 
-template <class M, class Words, Word T>
-MODULI_INLINE auto needs_reducing(const M& m, const Words& word, T positive) {
-  return choose(Words(positive) < m.max(), Words(positive), m.max()) < word;
-}
-
-template <class M, class Words, Word T>
-MODULI_INLINE Words reduced(const M& m, const Words& word, T positive) {
-  const Words rest = m.reduce(magnitude_of(word, positive));
-  return choose(Words(positive) < word, m.neg(rest), rest);
-}
-
 /// Operands are nearly always reduced already, and then this costs one comparison.
 template <class M, class Words, Word T>
 MODULI_INLINE Words canonical(const M& m, const Words& word, T positive) {
-  if (MODULI_RARELY(any(needs_reducing(m, word, positive)))) return reduced(m, word, positive);
-  return word;
+  const auto negative = Words(positive) < word;
+  if (!MODULI_RARELY(any(negative || m.max() < word))) return word;
+  Words rest = magnitude_of(word, positive);
+  if (any(m.max() < rest)) rest = m.reduce(rest);
+  return choose(negative, m.neg(rest), rest);
 }
 
 /// The light operations, on reduced operands.

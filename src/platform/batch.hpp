@@ -167,6 +167,36 @@ struct WordBatch : Registers<U64s, I...> {
     return bits;
   }
 
+  /// Whether any lane of these is above the limit. AVX2 has no maximum of 64-bit lanes.
+  template <class... Batches>
+  MODULI_INLINE static bool any_above(std::uint64_t limit, const Batches&... batches) {
+    if constexpr (vector_bytes == 32) {
+      return any(((WordBatch(limit) < batches) || ...));
+    } else {
+      U64s most = U64s{};
+      const auto take = [&](const WordBatch& x)
+                            MODULI_INLINED { ((most = most < x.at[I] ? x.at[I] : most), ...); };
+      (take(batches), ...);
+      return MODULI_ISA::bits_of(is_less(U64s{} + limit, most)) != 0;
+    }
+  }
+
+#if defined(__AVX512IFMA__)
+  [[nodiscard]] MODULI_INLINE WordBatch plus_low52(const WordBatch& a, const WordBatch& b) const {
+    return WordBatch(add_product_low52(this->at[I], a.at[I], b.at[I])...);
+  }
+  [[nodiscard]] MODULI_INLINE WordBatch plus_high52(const WordBatch& a, const WordBatch& b) const {
+    return WordBatch(add_product_high52(this->at[I], a.at[I], b.at[I])...);
+  }
+#endif
+
+  /// For a signed number from -m to 2^64 - m - 1: the same plus m if it is negative.
+  [[nodiscard]] MODULI_INLINE WordBatch lifted(const WordBatch& m) const {
+    const WordBatch sum = *this + m;
+    if constexpr (vector_bytes == 32) return choose(negative(), sum, *this);
+    return WordBatch((sum.at[I] < this->at[I] ? sum.at[I] : this->at[I])...);
+  }
+
   /// As a signed number.
   [[nodiscard]] MODULI_INLINE Masks negative() const { return Masks(is_negative(this->at[I])...); }
   [[nodiscard]] MODULI_INLINE Reals real() const { return Reals(real_of(this->at[I])...); }

@@ -37,6 +37,7 @@ class Cutter {
   }
 
   /// The block's elements of an array that starts `shift` bytes on. The first of them also fills the granule.
+  /// Of an array that repeats, a count of 0 reads just one word.
   Words read(const Access& access, std::size_t first, std::size_t count, void* buffer,
              std::ptrdiff_t shift = 0) const {
     if (count == padded(count) && is_in_place(access)) {
@@ -51,7 +52,7 @@ class Cutter {
       const Stretch stretch{&space_, &access, access.data + shift, first, distinct};
       MODULI_DISPATCH(set_, gather(stretch, buffer, kernel_.word_bytes));
     }
-    fill(buffer, distinct, padded(distinct), buffer);
+    if (count > 0) fill(buffer, distinct, padded(distinct), buffer);
     return {buffer, repeats(access) ? kernel_.granule - 1 : SIZE_MAX, access.element.is_signed};
   }
 

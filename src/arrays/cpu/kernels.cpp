@@ -3,11 +3,6 @@
 
 namespace moduli::MODULI_ISA {
 
-#if defined(__AVX512IFMA__)
-detail::cpu::Kernel array_kernel(detail::Op op, int word_bytes, u128 bound) {
-  return avx512f::array_kernel(op, word_bytes, bound);  // Doubles are as quick.
-}
-#else
 namespace {
 
 using detail::any;
@@ -19,16 +14,16 @@ using detail::cpu::Block;
 using detail::cpu::Kernel;
 using detail::cpu::max_block;
 
-/// Calls body(moduli, i) for each group of lanes.
+/// Calls body(moduli, i, whether there is just one) for each group of lanes.
 template <class L, class Body>
 MODULI_INLINE void for_each_group(const Block& block, const Body& body) {
   const Column<L> moduli(block.moduli);
   const std::size_t count = block.count;
   if (block.one_modulus) {
     const auto m = L::moduli(moduli.first());
-    for (std::size_t i = 0; i < count; i += L::lanes) body(m, i);
+    for (std::size_t i = 0; i < count; i += L::lanes) body(m, i, std::true_type());
   } else {
-    for (std::size_t i = 0; i < count; i += L::lanes) body(L::moduli(moduli[i]), i);
+    for (std::size_t i = 0; i < count; i += L::lanes) body(L::moduli(moduli[i]), i, std::false_type());
   }
 }
 
@@ -40,14 +35,17 @@ std::size_t light(const Block& block) {
   const Column<L> c(block.operands[operands > 2 ? 2 : 0]);
   const Column<L> out(block.out);
   std::size_t failure = no_failure;
-  for_each_group<L>(block, [&](const auto& m, std::size_t i) MODULI_INLINED {
+  auto limit = Column<L>(block.moduli).first() - 1;
+  for (const auto positive : {a.positive, b.positive, c.positive})
+    limit = positive < limit ? positive : limit;
+  for_each_group<L>(block, [&](const auto& m, std::size_t i, auto one_modulus) MODULI_INLINED {
     auto x = a[i];
-    auto y = b[i];
-    auto z = c[i];
-    auto unreduced = detail::needs_reducing(m, x, a.positive);
-    if constexpr (operands > 1) unreduced = unreduced || detail::needs_reducing(m, y, b.positive);
-    if constexpr (operands > 2) unreduced = unreduced || detail::needs_reducing(m, z, c.positive);
-    if (__builtin_expect(any(unreduced), 0)) {
+    auto y = operands > 1 ? b[i] : x;
+    auto z = operands > 2 ? c[i] : x;
+    if (!one_modulus || __builtin_expect(operands == 1   ? L::any_above(limit, x)
+                                         : operands == 2 ? L::any_above(limit, x, y)
+                                                         : L::any_above(limit, x, y, z),
+                                         0)) {
       x = canonical(m, x, a.positive);
       if constexpr (operands > 1) y = canonical(m, y, b.positive);
       if constexpr (operands > 2) z = canonical(m, z, c.positive);
@@ -141,7 +139,7 @@ std::size_t power(const Block& block) {
   }
   if (block.out.data == nullptr) return no_failure;
   const Column<L> out(block.out);
-  for_each_group<L>(block, [&](const auto& m, std::size_t i) MODULI_INLINED {
+  for_each_group<L>(block, [&](const auto& m, std::size_t i, bool /*one_modulus*/) MODULI_INLINED {
     Words base = canonical(m, a[i], a.positive);
     if (inverts) base = choose(is_negative(i), inverses[i / L::lanes], base);
     out.set(i, detail::raise(m, base, detail::magnitude_of(e[i], e.positive), job.limbs, job.limb_count));
@@ -200,19 +198,27 @@ Kernel scalar_kernel(Op op) {
 
 Kernel array_kernel(Op op, int word_bytes, [[maybe_unused]] u128 bound) {
 #if MODULI_HAS_VECTORS
-  using std::uint64_t;
   if (word_bytes > 8 || op == Op::agree) return scalar::array_kernel(op, word_bytes, bound);
-  if (op == Op::is_prime) return {find_primes, detail::cpu::max_granule, 8};
-  if (word_bytes == 4 && bound < UINT32_MAX) {
-    return kernel_of<ManyWords<std::uint32_t, Range::narrow, 0, 1>, ChainWords<Range::narrow> >(op);
-  }
-  return with_range(static_cast<uint64_t>(bound), [op](auto range) {
-    return kernel_of<ManyWords<uint64_t, range, 0, 1>, ChainWords<range> >(op);
-  });
+  const auto largest = static_cast<std::uint64_t>(bound);
+#if defined(__AVX512IFMA__)
+  // IFMA helps only narrow products.
+  if (op == Op::is_prime || range_of(largest) != Range::narrow)
+    return avx512f::array_kernel(op, word_bytes, bound);
+  const auto with_its_range = [](const auto& body) {
+    return body(std::integral_constant<Range, Range::narrow>());
+  };
 #else
-  return word_bytes > 8 ? scalar_kernel<OneWord<u128> >(op) : scalar_kernel<OneWord<std::uint64_t> >(op);
+  if (op == Op::is_prime) return {find_primes, detail::cpu::max_granule, 8};
+  const auto with_its_range = [largest](const auto& body) { return with_range(largest, body); };
+#endif
+  if (word_bytes == 4 && bound < UINT32_MAX) {
+    return kernel_of<LightWords<std::uint32_t, Range::narrow>, ChainWords<Range::narrow>>(op);
+  }
+  return with_its_range(
+      [op](auto range) { return kernel_of<LightWords<std::uint64_t, range>, ChainWords<range>>(op); });
+#else
+  return word_bytes > 8 ? scalar_kernel<OneWord<u128>>(op) : scalar_kernel<OneWord<std::uint64_t>>(op);
 #endif
 }
-#endif
 
 }  // namespace moduli::MODULI_ISA

@@ -20,6 +20,10 @@ struct OneWord {
 
   MODULI_INLINE static T load(const T* words) { return MODULI_ISA::load<T>(words); }
   MODULI_INLINE static void store(T* words, T value) { MODULI_ISA::store(words, value); }
+  template <class... Values>
+  MODULI_INLINE static bool any_above(T limit, Values... values) {
+    return ((values > limit) || ...);
+  }
   MODULI_INLINE static Moduli moduli(T word) { return detail::modulus_of(word); }
 };
 
@@ -34,8 +38,18 @@ struct ManyWords {
 
   MODULI_INLINE static Words load(const T* words) { return Words::from(words); }
   MODULI_INLINE static void store(T* words, const Words& value) { value.to(words); }
+  template <class... Values>
+  MODULI_INLINE static bool any_above(Lane limit, const Values&... values) {
+    return Words::any_above(limit, values...);
+  }
   MODULI_INLINE static Moduli moduli(const Words& words) { return Moduli(words); }
+  MODULI_INLINE static Moduli moduli(Lane word) { return Moduli(word); }
 };
+
+/// AVX2's sixteen registers hold no more than two products in flight.
+template <class T, Range range>
+using LightWords =
+    std::conditional_t<vector_bytes == 64, ManyWords<T, range, 0, 1, 2, 3>, ManyWords<T, range, 0, 1>>;
 
 /// A chain of products needs four registers in flight to hide their latency.
 template <Range range>

@@ -16,12 +16,10 @@ std::size_t map_range(const MapJob& job, const Kernel& kernel, Isa set, std::siz
   const bool streams = is_light(job.op) && needs_no_room(job.moduli) && cutter.is_in_place(job.out) &&
                        std::all_of(job.operands, job.operands + operands, needs_no_room);
   BlockBuffer buffers[5];
-  Block block{.count = 0,
-              .operands = {},
-              .moduli = {},
-              .out = {},
-              .one_modulus = cutter.repeats(job.moduli),
-              .job = &job};
+  Block block;
+  block.one_modulus = cutter.repeats(job.moduli);
+  block.job = &job;
+  block.operands[1] = block.out = {};
   while (first < end) {
     std::size_t count = cutter.size_at(first, end, streams ? SIZE_MAX : max_block);
     if (streams && count >= 2 * max_block) {
@@ -32,7 +30,7 @@ std::size_t map_range(const MapJob& job, const Kernel& kernel, Isa set, std::siz
     block.count = cutter.padded(count);
     for (int i = 0; i < operands; ++i)
       block.operands[i] = cutter.read(job.operands[i], first, count, &buffers[i]);
-    block.moduli = cutter.read(job.moduli, first, count, &buffers[3]);
+    block.moduli = cutter.read(job.moduli, first, block.one_modulus ? 0 : count, &buffers[3]);
     if (job.writes) block.out = cutter.place_for(job.out, first, count, &buffers[4]);
     if (const std::size_t failure = kernel.run(block); failure != no_failure) return first + failure;
     if (block.out.data == &buffers[4]) cutter.write(&buffers[4], job.out, first, count);

@@ -48,6 +48,14 @@ class LaneModuli {
   MODULI_INLINE explicit LaneModuli(const Words& m)
       : m_(m), real_(range == Range::narrow ? m.small_real() : max().real() + 1.0), inverse_(1.0 / real_) {}
 
+#if defined(__AVX512IFMA__)
+  /// One modulus is worth the long division that IFMA's product needs.
+  MODULI_INLINE explicit LaneModuli(std::uint64_t m) : LaneModuli(Words(m)) {
+    has_reciprocal_ = true;
+    if constexpr (range == Range::narrow) reciprocal_ = (u128{1} << 104) / m;
+  }
+#endif
+
   [[nodiscard]] MODULI_INLINE Words value() const { return m_; }
   [[nodiscard]] MODULI_INLINE Words max() const { return m_ - 1; }
   [[nodiscard]] MODULI_INLINE Words sub(const Words& a, const Words& b) const {
@@ -67,8 +75,8 @@ class LaneModuli {
       const Reals high = (x >> 32).small_real() * 0x1p32;
       const Reals rest =
           Reals::fma(-(high * inverse_).rounded(), real_, high) + (x & 0xFFFF'FFFF).small_real();
-      return made_positive(
-          Words::of_small(Reals::fma(-detail::rounded_product<Reals>(rest, inverse_), real_, rest)));
+      return Words::of_small(Reals::fma(-detail::rounded_product<Reals>(rest, inverse_), real_, rest))
+          .lifted(m_);
     } else {
       return mul_in_halves(residue(1).word, x);
     }
@@ -76,11 +84,14 @@ class LaneModuli {
 
   [[nodiscard]] MODULI_INLINE Words mul(const Words& a, const Words& b) const {
     if constexpr (range == Range::narrow) {
+#if defined(__AVX512IFMA__)
+      if (has_reciprocal_) return mul_in_52_bits(a, b);
+#endif
       // Two roundings move the quotient by at most 1/4, so the remainder is within 3 m / 4.
       const Reals x = a.small_real();
       const Reals y = b.small_real();
       const Reals quotient = detail::rounded_product<Reals>(x * y, inverse_);
-      return made_positive(Words::of_small(detail::product_remainder<Reals>(x, y, quotient, real_)));
+      return Words::of_small(detail::product_remainder<Reals>(x, y, quotient, real_)).lifted(m_);
     } else {
       return mul_in_halves(a, b);
     }
@@ -89,9 +100,19 @@ class LaneModuli {
  private:
   using Reals = typename Words::Reals;
 
-  [[nodiscard]] MODULI_INLINE Words made_positive(const Words& x) const {
-    return choose(x.negative(), x + m_, x);
+#if defined(__AVX512IFMA__)
+  /// 2^52 a / m is short by less than 2, so the quotient is short by less than 3/2.
+  [[nodiscard]] MODULI_INLINE Words mul_in_52_bits(const Words& a, const Words& b) const {
+    const Words zero = 0;
+    const Words ratio = zero.plus_low52(a, static_cast<std::uint64_t>(reciprocal_ >> 52))
+                            .plus_high52(a, static_cast<std::uint64_t>(reciprocal_));
+    const Words rest = zero.plus_low52(a, b).plus_low52(zero.plus_high52(b, ratio), zero - m_);
+    return ((rest & ((std::uint64_t{1} << 52) - 1)) - m_).lifted(m_);
   }
+
+  bool has_reciprocal_ = false;
+  u128 reciprocal_ = 0;
+#endif
 
   /// Takes any b, one half at a time. Each quotient is below 2^33 and is estimated within 2^-18, so each
   /// remainder is within m (1/2 + 2^-18), and a word holds it with its sign. In the full range that may just
@@ -116,7 +137,7 @@ class LaneModuli {
       const Reals fraction = estimate - (second - detail::rounder);
       return choose(fraction < -0.25 || (fraction < 0.25 && result.negative()), result + m_, result);
     } else {
-      return made_positive(result);
+      return choose(result.negative(), result + m_, result);
     }
   }
 
