@@ -49,9 +49,8 @@ def on_a_gpu() -> None:
             finish=cupy.cuda.Device().synchronize,
         )
         # A product moves three arrays, and a copy two.
-        print(
-            f"gpu {dtype:>6}  {ours * 1e6:6.0f} us  {1.5 * copy / ours:.0%} of a copy's rate  {theirs / ours:.1f}x CuPy"
-        )
+        rate = 1.5 * copy / ours
+        print(f"gpu {dtype:>6}  {ours * 1e6:6.0f} us  {rate:.0%} of a copy's rate  {theirs / ours:.1f}x CuPy")
 
 
 if __name__ == "__main__":

@@ -38,7 +38,7 @@ void add_rows(Benchmarks& rows, Device device, int bits) {
   const auto name = [&](const char* area, const std::string& size) {
     return area + ('/' + to_string(device) + '/' + std::to_string(bits) + "-bit/" + size);
   };
-  for (const int log_size : {device.is_cuda() ? 20 : 12, device.is_cuda() ? 26 : 24}) {
+  for (const int log_size : {device.is_cuda() ? 20 : 12, device.is_cuda() && bits <= 64 ? 26 : 24}) {
     const std::size_t n = std::size_t{1} << log_size;
     rows.push_back(
         {name("arrays", "2^" + std::to_string(log_size)), "element", static_cast<double>(n), [=] {

@@ -66,8 +66,8 @@ class Call:
     def _read(self, operand: Operand) -> Array | None:
         if operand.host is not None:
             return host_array(operand.host)
-        # The array's library orders its own work before this stream. To DLPack the default one is 1.
-        array = Array.on_gpu(operand.value.__dlpack__(stream=self._stream or 1))
+        assert operand.library is not None
+        array = Array.on_gpu(operand.library.capsule(operand.value, self._stream))
         is_wide = self.bound >= 2**64 and array.type == "u8" and array.shape[-1:] == (2,)
         return array.joined(False) if is_wide else array
 
@@ -115,7 +115,7 @@ class Call:
         full_shape = (*shape, 2) if wide else shape
         if self.library is not None and self.gpu is not None:
             result = self.library.empty(full_shape, element)
-            self._fill_on_gpu(result, fill, wide)
+            self._fill_on_gpu(self.library, result, fill, wide)
             return result
         values = np.empty(full_shape, element)
         array = host_array(values)
@@ -146,8 +146,8 @@ class Call:
         arrays = [operand for operand in self.operands if operand.is_array]
         return self.gpu is None and bool(arrays) and all(operand.is_objects for operand in arrays)
 
-    def _fill_on_gpu(self, target: Any, fill: Callable[[Array], None], wide: bool) -> None:
-        array = Array.on_gpu(target.__dlpack__(stream=self._stream or 1))
+    def _fill_on_gpu(self, library: Library, target: Any, fill: Callable[[Array], None], wide: bool) -> None:
+        array = Array.on_gpu(library.capsule(target, self._stream))
         if wide and (array.type != "u8" or array.shape[-1:] != (2,)):
             raise ValueError("above 64 bits, out needs a last axis of two uint64 words")
         fill(array.joined(False) if wide else array)
@@ -159,10 +159,10 @@ class Call:
             raise TypeError(
                 f"out cannot be of type {type(out.value).__name__}: give an array that may be written"
             )
-        if out.host is None:
-            self._fill_on_gpu(out.value, fill, wide)
+        if out.library is not None and out.host is None:
+            self._fill_on_gpu(out.library, out.value, fill, wide)
             return
-        assert not isinstance(out.host, int)
+        assert isinstance(out.host, np.ndarray)
         target = out.host if out.library is not None else np.asarray(out.value)
         if out.library is None and not target.flags.writeable:
             raise ValueError("out is read-only: give an array that may be written")

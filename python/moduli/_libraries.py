@@ -16,8 +16,15 @@ class Library:
 
     def __init__(self, example: Any) -> None:
         self.example = example
-        memory, index = example.__dlpack_device__()
-        self.gpu: int | None = int(index) if memory in _CUDA_MEMORY else None
+        self.gpu = self.find_gpu()
+
+    def find_gpu(self) -> int | None:
+        memory, index = self.example.__dlpack_device__()
+        return int(index) if memory in _CUDA_MEMORY else None
+
+    def capsule(self, value: Any, stream: int) -> object:
+        """For work on the stream, which the library makes wait for its own. To DLPack the default one is 1."""
+        return value.__dlpack__(stream=stream or 1)
 
     def stream(self) -> int:
         return 0
@@ -53,12 +60,24 @@ class CuPy(Library):
 
 class Torch(Library):
     shares_its_stream = True
+    _stream: int | None = None
 
     def namespace(self) -> Any:
         return sys.modules["torch"]
 
+    # Its forms of the protocol's calls are written in Python, and take longer than a launch.
+    def find_gpu(self) -> int | None:
+        return self.example.get_device() if self.example.is_cuda else None
+
+    def capsule(self, value: Any, stream: int) -> object:
+        if stream != self.stream():
+            return super().capsule(value, stream)
+        return self.namespace().utils.dlpack.to_dlpack(value)
+
     def stream(self) -> int:
-        return 0 if self.gpu is None else int(self.namespace().cuda.current_stream(self.gpu).cuda_stream)
+        if self._stream is None:
+            self._stream = int(self.namespace().cuda.current_stream(self.gpu).cuda_stream)
+        return self._stream
 
     def empty(self, shape: tuple[int, ...], dtype: np.dtype[Any]) -> Any:
         return self.example.new_empty(shape, dtype=getattr(self.namespace(), dtype.name))

@@ -63,7 +63,11 @@ class MapWorker {
     if constexpr (op != Op::is_prime) {
       T moduli[K];
       read(pass_.grid, job_.moduli, indices_, moduli);
-      Modulus<T> m = pass_.modulus;
+      // A block's elements often share a modulus, and then one warp's divisions serve them all.
+      __shared__ alignas(16) std::byte first[sizeof(Modulus<T>)];
+      if (threadIdx.x == 0) new (first) Modulus<T>(new_modulus(moduli[0]));
+      __syncthreads();
+      Modulus<T> m = *reinterpret_cast<const Modulus<T>*>(first);
       MODULI_UNROLL
       for (int k = 0; k < K; ++k) {
         if (moduli[k] != m.value()) m = new_modulus(moduli[k]);
