@@ -23,7 +23,7 @@ class Library:
         return int(index) if memory in _CUDA_MEMORY else None
 
     def capsule(self, value: Any, stream: int) -> object:
-        """For work on the stream, which the library makes wait for its own. To DLPack the default one is 1."""
+        """The library makes the stream wait for its own. To DLPack the default stream is 1."""
         return value.__dlpack__(stream=stream or 1)
 
     def stream(self) -> int:
