@@ -3,37 +3,12 @@
 #include <flint/ulong_extras.h>
 
 #include <memory>
-#include <numeric>
-#include <random>
 
-#include "cli/benchmark.hpp"
+#include "bench/words.hpp"
 #include "moduli/moduli.hpp"
 
 namespace moduli::cli {
 namespace {
-
-using Words = std::vector<std::uint64_t>;
-
-Words random_words(std::size_t count, std::uint64_t seed, std::uint64_t limit = UINT64_MAX) {
-  std::mt19937_64 random(seed);
-  Words words(count);
-  for (std::uint64_t& word : words) word = random() % limit;
-  return words;
-}
-
-/// work(out) fills so many words.
-template <class Work>
-Side side(std::string name, std::size_t count, Work work) {
-  const auto out = std::make_shared<Words>(count);
-  const auto run = [out, work](std::size_t repeats) {
-    for (; repeats > 0; --repeats) work(*out);
-  };
-  return {std::move(name), run, [out, run] {
-            run(1);
-            return std::accumulate(out->begin(), out->end(), std::uint64_t{0},
-                                   [](auto sum, auto x) { return 31 * sum + x; });
-          }};
-}
 
 template <class Function>
 Side flint_side(std::size_t count, Function function) {

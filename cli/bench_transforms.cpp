@@ -38,7 +38,7 @@ void add_convolution(Benchmarks& rows, Device device, const std::string& name, T
   const auto prepare = [=] {
     const auto values = std::make_shared<Operand<T>>(4 * n, modulus, device);
     const auto multiply = [=](auto span) {
-      convolve<T>(span.subspan(0, n), span.subspan(n, n), span.subspan(2 * n, 2 * n - 1), modulus);
+      convolve(span.subspan(0, n), span.subspan(n, n), span.subspan(2 * n, 2 * n - 1), modulus);
     };
     return std::vector{Side{"product", [=](std::size_t repeats) { values->repeat(repeats, multiply); }}};
   };

@@ -29,56 +29,29 @@ struct ConvolveOptions {
 /// The number of coefficients in the result. A linear product with an empty factor has none.
 std::size_t convolve_size(std::size_t size_a, std::size_t size_b, const ConvolveOptions& options = {});
 
-/// `out` has convolve_size values, and may overlap the inputs. The inputs need not be reduced.
-template <ArrayWord T>
-void convolve(std::type_identity_t<std::span<const T>> a, std::type_identity_t<std::span<const T>> b,
-              std::span<T> out, AnyModulus modulus, const ConvolveOptions& options = {});
+/// That of the result: the last axis has convolve_size terms, and the others broadcast.
+Shape convolve_shape(const Shape& a, const Shape& b, const ConvolveOptions& options = {});
 
-template <ArrayWord T>
-void convolve(std::type_identity_t<std::span<const T>> a, std::type_identity_t<std::span<const T>> b,
-              std::vector<T>& out, AnyModulus modulus, const ConvolveOptions& options = {}) {
-  convolve(a, b, std::span(out), modulus, options);
-}
+/// The polynomials lie along the last axis. They need not be reduced, and the output may overlap them.
+/// On a GPU, this returns once the work is queued on the stream.
+void convolve(const View& a, const View& b, const Output& out, AnyModulus modulus,
+              const ConvolveOptions& options = {}, Stream stream = nullptr);
 
-/// The same on a GPU. Returns once the work is queued on the stream.
-template <ArrayWord T>
-void convolve(std::type_identity_t<DeviceSpan<const T>> a, std::type_identity_t<DeviceSpan<const T>> b,
-              DeviceSpan<T> out, AnyModulus modulus, const ConvolveOptions& options, Stream stream = nullptr);
-
-template <ArrayWord T>
-void convolve(std::type_identity_t<DeviceSpan<const T>> a, std::type_identity_t<DeviceSpan<const T>> b,
-              DeviceSpan<T> out, AnyModulus modulus, Stream stream = nullptr) {
+inline void convolve(const View& a, const View& b, const Output& out, AnyModulus modulus, Stream stream) {
   convolve(a, b, out, modulus, ConvolveOptions{}, stream);
 }
 
-template <ArrayWord T>
-std::size_t convolve_workspace_bytes(std::size_t size_a, std::size_t size_b, AnyModulus modulus,
-                                     const ConvolveOptions& options = {});
-
-template <std::ranges::contiguous_range A, ArrayWord T = std::ranges::range_value_t<A>>
-std::vector<T> convolve(const A& a, std::type_identity_t<std::span<const T>> b, AnyModulus modulus,
-                        const ConvolveOptions& options = {}) {
-  auto out = detail::zeros<T>(convolve_size(std::size(a), b.size(), options));
-  convolve<T>(a, b, std::span(out), modulus, options);
+/// The result is of the unsigned word that is as wide as the operands' type.
+template <std::ranges::contiguous_range A, Integer I = std::ranges::range_value_t<A>>
+std::vector<detail::WordFor<I>> convolve(const A& a, std::type_identity_t<std::span<const I>> b,
+                                         AnyModulus modulus, const ConvolveOptions& options = {}) {
+  auto out = detail::zeros<detail::WordFor<I>>(convolve_size(std::size(a), b.size(), options));
+  convolve(a, b, out, modulus, options);
   return out;
 }
 
-/// For other integers. Signed values are reduced as signed. The result is of the word of their width.
-template <std::ranges::contiguous_range A, class I = std::ranges::range_value_t<A>>
-requires(Integer<I> && !ArrayWord<I>) auto convolve(const A& a, std::type_identity_t<std::span<const I>> b,
-                                                    AnyModulus modulus, const ConvolveOptions& options = {}) {
-  using T = detail::WordFor<I>;
-  const auto reduced = [m = modulus.in_words<T>()](std::span<const I> values) {
-    auto residues = detail::zeros<T>(values.size());
-    for (std::size_t j = 0; j < values.size(); ++j) residues[j] = m.reduce(values[j]);
-    return residues;
-  };
-  return convolve(reduced(a), reduced(b), modulus, options);
-}
-
-/// For arrays of any type and stride, on any device.
-void convolve_views(const View& a, const View& b, const Output& out, AnyModulus modulus,
-                    const ConvolveOptions& options = {}, Stream stream = nullptr);
+std::size_t convolve_workspace_bytes(const Shape& a, const Shape& b, AnyModulus modulus,
+                                     const ConvolveOptions& options = {});
 
 /// Signed integers of one width: each is `words` 64-bit words of two's complement, the low word first.
 struct WideIntegers {

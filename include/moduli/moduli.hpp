@@ -5,6 +5,7 @@
 #include "moduli/convolve.hpp"
 #include "moduli/core.hpp"
 #include "moduli/device.hpp"
+#include "moduli/integers.hpp"
 #include "moduli/matrices.hpp"
 #include "moduli/mersenne.hpp"
 #include "moduli/ntt.hpp"

@@ -14,7 +14,7 @@ from ._matrices import det, matinv, matmul, matpow, rank, solve
 from ._native import version as __version__
 from ._numbers import factor, is_prime, ntt_primes, order, primitive_root, root_of_unity
 from ._settings import gpus, isa, set_threads, threads
-from ._transforms import convolve, intt, ntt
+from ._transforms import convolve, intt, multiply, ntt, square
 
 __all__ = [
     "__version__",
@@ -34,6 +34,7 @@ __all__ = [
     "mersenne",
     "mod",
     "mulmod",
+    "multiply",
     "ntt",
     "ntt_primes",
     "order",
@@ -45,6 +46,7 @@ __all__ = [
     "set_threads",
     "solve",
     "sqrtmod",
+    "square",
     "submod",
     "sum",
     "threads",

@@ -82,6 +82,8 @@ def powmod(a: Integers, e: Integers, m: Integers, *, out: Any = None, device: st
         return call.result(
             call.shape(x), lambda to: _native.long_power(x, long.item(), to, call.moduli, call.where)
         )
+    # This names the first base that lacks an inverse which it needs.
+    powmod(call.on_host(call.operands[0]), np.where(long < 0, -1, 0), call.host_moduli())
     each = np.frompyfunc(powmod, 3, 1)(
         call.on_host(call.operands[0]).astype(object), long, call.host_moduli()
     )
@@ -205,6 +207,7 @@ def crt(residues: Integers, moduli: Integers, *, out: Any = None, device: str | 
         raise ValueError("the moduli must be a list of numbers from 1 up, one for each row of residues")
     product = math.lcm(*each)
     call = Call((residues,), min(product, 2**128), out, device)
+    call.reads_two_words = max(each, default=1) > 2**64
     rows = call.residues(0)
     if rows.shape[:1] != (len(each),):
         raise ValueError(

@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 from . import _native
 from ._libraries import Jax, Library
 from ._native import Array
-from ._operands import Operand, as_ints, host_array, remainders, to_host
+from ._operands import Operand, as_ints, host_array, integer, remainders, to_host
 
 Shape = tuple[int, ...]
 Operation = IntEnum(
@@ -25,6 +25,10 @@ class Call:
     def __init__(self, arguments: tuple[Any, ...], m: Any, out: Any, device: Any) -> None:
         self.operands = [Operand(argument) for argument in arguments]
         self._modulus = Operand(m)
+        if isinstance(out, tuple) and len(out) == 1:  # As NumPy takes it.
+            (out,) = out
+        if isinstance(out, list | tuple):
+            raise TypeError(f"out cannot be a {type(out).__name__}: give one array")
         self._out = None if out is None else Operand(out)
         self._given = [*self.operands, self._modulus, *([self._out] if self._out else [])]
         libraries = [operand.library for operand in self._given if operand.library is not None]
@@ -43,14 +47,17 @@ class Call:
                 )
             device = None
         self.where = _native.Placement(None if device is None else str(device), self._stream, out is None)
-        self.bound = 0
+        self.reads_two_words = False
         self.moduli_array = NOTHING
         self.moduli = self._read_moduli()
         self.bound = self.moduli.bound
+        self.reads_two_words = self.bound >= 2**64
         self._typed: list[Array] = []
 
     def _read_moduli(self) -> _native.Moduli:
         host = self._modulus.host
+        if isinstance(host, np.ndarray) and host.ndim == 0:
+            host = integer(host.item())
         if isinstance(host, int):
             return _native.Moduli.one(host)
         array = self._read(self._modulus)
@@ -68,14 +75,14 @@ class Call:
             return host_array(operand.host)
         assert operand.library is not None
         array = Array.on_gpu(operand.library.capsule(operand.value, self._stream))
-        is_wide = self.bound >= 2**64 and array.type == "u8" and array.shape[-1:] == (2,)
+        is_wide = self.reads_two_words and array.type == "u8" and array.shape[-1:] == (2,)
         return array.joined(False) if is_wide else array
 
     def exact(self, index: int) -> Array | None:
         """An operand as it is, or None if that does not fit 128 bits."""
         operand = self.operands[index]
         array = self._read(operand)
-        if array is not None and operand.is_array and not operand.is_objects:
+        if array is not None and operand.is_array and not (operand.is_objects or operand.is_mixed):
             self._typed.append(array)
         return array
 
@@ -108,7 +115,9 @@ class Call:
         if self._out is not None:
             self._fill_out(self._out, fill, wide)
             return self._out.value
-        typed = self._typed or ([self.moduli_array] if self._modulus.is_array else [])
+        typed = self._typed or (
+            [self.moduli_array] if self._modulus.is_array and self.moduli_array is not NOTHING else []
+        )
         element = np.dtype(
             dtype or ("u8" if wide or self._wants_objects() else _native.result_type(typed, self.bound))
         )
@@ -144,7 +153,11 @@ class Call:
 
     def _wants_objects(self) -> bool:
         arrays = [operand for operand in self.operands if operand.is_array]
-        return self.gpu is None and bool(arrays) and all(operand.is_objects for operand in arrays)
+        return (
+            self.gpu is None
+            and bool(arrays)
+            and all(operand.is_objects and not operand.is_mixed for operand in arrays)
+        )
 
     def _fill_on_gpu(self, library: Library, target: Any, fill: Callable[[Array], None], wide: bool) -> None:
         array = Array.on_gpu(library.capsule(target, self._stream))

@@ -16,7 +16,7 @@ Integers = Any
 
 def integer(value: Any) -> int:
     try:
-        return operator.index(value)
+        return int(value) if isinstance(value, np.bool_) else operator.index(value)
     except TypeError:
         raise TypeError(
             f"{type(value).__name__} {value!r:.40} is not an integer: convert it with int()"
@@ -31,13 +31,19 @@ def as_ints(objects: NDArray[Any]) -> NDArray[Any]:
     return np.array([integer(item) for item in items], object).reshape(objects.shape)
 
 
+def _checked(array: NDArray[Any]) -> NDArray[Any]:
+    if array.dtype.kind not in "iubO":
+        raise TypeError(f"an array of {array.dtype} is not of integers: convert it to an integer type")
+    return array if array.dtype.isnative else array.astype(array.dtype.newbyteorder("="))
+
+
 def _stacked(rows: Sequence[Any]) -> Any:
     library = library_of(rows[0])
     if library is not None:
         return library.namespace().stack(list(rows))
+    arrays = [_checked(np.asarray(row) if hasattr(row, "dtype") else np.array(row, object)) for row in rows]
     # NumPy would take signed and unsigned 64-bit rows to floats.
-    same = all(isinstance(row, np.ndarray) and row.dtype == rows[0].dtype for row in rows)
-    return np.stack(rows if same else [np.array(row, object) for row in rows])
+    return np.stack(arrays, dtype=object if np.result_type(*arrays).kind == "f" else None)
 
 
 class Operand:
@@ -45,7 +51,9 @@ class Operand:
 
     def __init__(self, value: Any) -> None:
         self.is_list = isinstance(value, list | tuple | range)
+        self.is_mixed = False
         if self.is_list and len(value) > 0 and getattr(value[0], "ndim", 0) > 0:
+            self.is_mixed = len({str(getattr(row, "dtype", None)) for row in value}) > 1
             value, self.is_list = _stacked(value), False
         self.value = value
         self.library = library_of(value)
@@ -54,17 +62,11 @@ class Operand:
             self.host = np.array(value, object)
         elif self.library is not None:
             if self.library.gpu is None:
-                self.host = self._checked(np.from_dlpack(value))
+                self.host = _checked(np.from_dlpack(value))
         elif hasattr(value, "__array__") and not isinstance(value, np.generic):
-            self.host = self._checked(np.asarray(value))
+            self.host = _checked(np.asarray(value))
         else:
             self.host = integer(value)
-
-    @staticmethod
-    def _checked(array: NDArray[Any]) -> NDArray[Any]:
-        if array.dtype.kind not in "iubO":
-            raise TypeError(f"an array of {array.dtype} is not of integers: convert it to an integer type")
-        return array if array.dtype.isnative else array.astype(array.dtype.newbyteorder("="))
 
     @property
     def is_array(self) -> bool:

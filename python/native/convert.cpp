@@ -38,7 +38,8 @@ std::optional<View> number_view(nb::handle integer) {
 
 /// A last axis of two 64-bit words becomes one element.
 View joined(View view, bool is_signed) {
-  if (view.shape[-1].size != 2 || view.shape[-1].stride != 8 || view.element.bytes != 8) {
+  if (view.shape[-1].size != 2 || (view.shape[-1].stride != 8 && view.shape.size() > 0) ||
+      view.element.bytes != 8) {
     throw std::invalid_argument("the two words of a 128-bit number are apart: make the last axis contiguous");
   }
   view.shape.erase(-1);
@@ -84,14 +85,13 @@ nb::object pack(nb::handle objects) {
 nb::object unpack(nb::handle words, bool is_signed) {
   PyArrayObject* from = as_numpy(words);
   const int axes = PyArray_NDIM(from) - 1;
-  const std::size_t bytes = 8 * PyArray_DIM(from, axes);
+  const std::size_t count = PyArray_DIM(from, axes);
   nb::object objects = nb::steal(PyArray_SimpleNew(axes, PyArray_DIMS(from), NPY_OBJECT));
   if (!objects) throw nb::python_error();
-  const auto* next = static_cast<const unsigned char*>(PyArray_DATA(from));
+  const auto* next = static_cast<const std::uint64_t*>(PyArray_DATA(from));
   for (PyObject*& item :
        std::span(static_cast<PyObject**>(PyArray_DATA(as_numpy(objects))), PyArray_SIZE(as_numpy(objects)))) {
-    item = _PyLong_FromByteArray(std::exchange(next, next + bytes), bytes, 1, is_signed ? 1 : 0);
-    if (item == nullptr) throw nb::python_error();
+    item = to_int({std::exchange(next, next + count), count}, is_signed).release().ptr();
   }
   return objects;
 }
@@ -124,9 +124,9 @@ Output output_of(nb::handle array) {
 
 Limbs::Limbs(nb::handle integer) : negative(nb::borrow(integer) < nb::int_(0)) {
   const nb::object size = integer.attr("__abs__")();
-  magnitude.resize(nb::cast<std::size_t>(size.attr("bit_length")()) / 64 + 1);
+  magnitude.resize((nb::cast<std::size_t>(size.attr("bit_length")()) + 63) / 64);
   const nb::bytes bytes(size.attr("to_bytes")(8 * magnitude.size(), "little"));
-  std::memcpy(magnitude.data(), bytes.data(), bytes.size());
+  std::copy_n(bytes.c_str(), bytes.size(), reinterpret_cast<char*>(magnitude.data()));
 }
 
 AnyInteger integer_of(nb::handle integer) {
@@ -150,6 +150,13 @@ AnyModulus modulus_of(nb::handle integer) {
 nb::object to_int(u128 value) {
   const auto [high, low] = detail::halves(value);
   return high == 0 ? nb::int_(low) : nb::int_(high) << nb::int_(64) | nb::int_(low);
+}
+
+nb::object to_int(std::span<const std::uint64_t> limbs, bool is_signed) {
+  const auto* bytes = reinterpret_cast<const unsigned char*>(limbs.data());
+  nb::object integer = nb::steal(_PyLong_FromByteArray(bytes, limbs.size_bytes(), 1, is_signed ? 1 : 0));
+  if (!integer) throw nb::python_error();
+  return integer;
 }
 
 nb::tuple to_tuple(const Shape& shape) {

@@ -40,6 +40,7 @@ u128 natural_of(nb::handle integer);
 AnyInteger integer_of(nb::handle integer);
 AnyModulus modulus_of(nb::handle integer);
 nb::object to_int(u128 value);
+nb::object to_int(std::span<const std::uint64_t> limbs, bool is_signed = false);
 nb::tuple to_tuple(const Shape& shape);
 
 /// That of the operands if they agree and it holds the residues, and else 64 unsigned bits.

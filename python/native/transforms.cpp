@@ -3,6 +3,7 @@
 
 #include "convert.hpp"
 #include "moduli/convolve.hpp"
+#include "moduli/integers.hpp"
 
 namespace moduli::python {
 namespace {
@@ -49,14 +50,23 @@ void bind_transforms(nb::module_& module) {
       },
       nb::arg(), nb::arg(), nb::arg(), nb::arg(), nb::arg().none(), nb::arg(), nb::arg(), nb::arg(),
       nb::arg());
-  module.def("convolve_size", [](std::size_t a, std::size_t b, const std::optional<std::string>& wrap) {
-    return convolve_size(a, b, options_of(wrap, {}));
+  module.def("convolve_shape", [](const Array& a, const Array& b, const std::optional<std::string>& wrap) {
+    return to_tuple(convolve_shape(a.view.shape, b.view.shape, options_of(wrap, {})));
+  });
+  module.def("multiply", [](nb::handle x, nb::handle y, const Placement& where) {
+    const Limbs a(x);
+    const std::optional<Limbs> b = x.is(y) ? std::nullopt : std::optional<Limbs>(y);
+    std::optional<Released> released(std::in_place);
+    const std::vector<std::uint64_t> product =
+        multiply(a.magnitude, b ? b->magnitude : a.magnitude, where.device.value_or(Device::cpu()));
+    released.reset();
+    return b && a.negative != b->negative ? -to_int(product) : to_int(product);
   });
   module.def("convolve", [](const Array& a, const Array& b, const Array& out, nb::handle m,
                             const std::optional<std::string>& wrap, const Placement& where) {
     const AnyModulus modulus = modulus_of(m);
     const Released released;
-    convolve_views(a.view, b.view, Output(out.view), modulus, options_of(wrap, where), where.stream);
+    convolve(a.view, b.view, Output(out.view), modulus, options_of(wrap, where), where.stream);
   });
   // Both are contiguous and signed, of 64 or 128 bits. The result's last axis is each term's words.
   module.def("convolve_exact", [](const Array& a, const Array& b, const std::optional<std::string>& wrap,

@@ -34,14 +34,6 @@ std::string element_text(const View& view, const Shape& sizes, std::size_t index
                               " is not prime: take roots modulo its prime factors, and join them with crt");
 }
 
-bool same_places(const View& a, const View& b) {
-  for (int axis = -b.shape.axes(); axis < 0; ++axis) {
-    const auto [size, stride] = b.shape[axis];
-    if (size > 1 && (a.shape[axis].size != size || a.shape[axis].stride != stride)) return false;
-  }
-  return a.data == b.data && a.element.bytes == b.element.bytes;
-}
-
 /// So that its size does not widen the words.
 View reduced_number(const View& operand, u128 m) {
   return operand.element.is_signed ? remainder(static_cast<i128>(operand.number), m)

@@ -66,6 +66,14 @@ bool overlap(const View& a, const View& b) {
   return lead < a.element.bytes || period - lead < b.element.bytes;
 }
 
+bool same_places(const View& a, const View& b) {
+  for (int axis = -b.shape.axes(); axis < 0; ++axis) {
+    const auto [size, stride] = b.shape[axis];
+    if (size > 1 && (a.shape[axis].size != size || a.shape[axis].stride != stride)) return false;
+  }
+  return a.data == b.data && a.element.bytes == b.element.bytes;
+}
+
 Site::Site(const Placement& where, std::initializer_list<const View*> views) : stream_(where.stream) {
   std::optional<Device> found = where.device;
   if (found) require(*found);
@@ -86,7 +94,7 @@ Output Site::temporary(const Shape& sizes, Element element) {
   if (is_gpu()) {
     memory_.push_back(stream_allocate(count * element.bytes, device_, stream_));
   } else {
-    memory_.emplace_back(static_cast<std::byte*>(allocate_aligned(count, element.bytes)), std::free);
+    memory_.push_back(allocate_scratch(count, element.bytes));
   }
   return Output({memory_.back().get(), element, is_gpu(), sizes.packed(element.bytes)});
 }

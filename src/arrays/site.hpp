@@ -13,6 +13,13 @@ namespace moduli::detail {
 /// Whether writing one may change the other.
 bool overlap(const View& a, const View& b);
 
+/// Whether each element of b has the same bytes as that of a, with a stretched to its shape.
+bool same_places(const View& a, const View& b);
+
+inline bool same_array(const View& a, const View& b) {
+  return a.element == b.element && a.shape.has_sizes_of(b.shape) && same_places(a, b);
+}
+
 /// Whether the view may be read as a plain array of T.
 template <class T>
 bool is_row_of(const View& view) {

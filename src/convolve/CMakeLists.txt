@@ -1,4 +1,1 @@
-moduli_sources(
-  HOST cpu.cpp plan.cpp transforms.cpp views.cpp wide_integers.cpp
-  CUDA cuda.cu
-  NO_CUDA no_cuda.cpp)
+moduli_sources(HOST exact.cpp integers.cpp layout.cpp modular.cpp primes.cpp wide_integers.cpp)

@@ -111,8 +111,7 @@ class BatchCall {
       : prime_(p.in_words<u128>()), site_(where, {&a, b, &out}) {
     if (!is_prime(prime_.value())) {
       throw std::invalid_argument(std::string(name) + " needs a prime, and the modulus is " +
-                                  modulus_text(p.max()) +
-                                  ": work modulo each of its prime factors, and join the results with crt");
+                                  modulus_text(p.max()) + ": use a prime, or distinct primes and then crt");
     }
     // A GPU would spend its time waiting for the host's pivots.
     constexpr size_t fewest_gpu_lines = 128;

@@ -6,6 +6,7 @@
 #include "arrays/elementwise.hpp"
 #include "arrays/formulas.hpp"
 #include "moduli/arrays.hpp"
+#include "moduli/core.hpp"
 #include "moduli/matrices.hpp"
 #include "platform/threads.hpp"
 
@@ -148,6 +149,10 @@ void matpow(const View& a, LongExponent e, const Output& out, AnyModulus m, cons
   if (bits == 0) {
     detail::set_identity(turns[0], m, here.stream);
   } else {
+    if (e.negative && !is_prime(m.max() + 1)) {
+      throw std::invalid_argument(
+          "a negative power of a matrix needs a prime modulus: use one, or give the inverse");
+    }
     e.negative ? matinv(a, base, m, here) : mod(a, base, m, here);
     detail::copy(base, turns[0], here.stream);
     for (std::size_t bit = bits - 1; bit-- > 0;) {

@@ -33,8 +33,9 @@ class CpuNtt {
   virtual void forward(T* values, std::size_t rows) const = 0;
   virtual void inverse(T* values, std::size_t rows) const = 0;
   virtual void square(T* values, std::size_t rows) const = 0;
-  /// `other_rows` is `rows` or 1. The two arrays do not overlap.
-  virtual void multiply(T* values, std::size_t rows, const T* others, std::size_t other_rows) const = 0;
+  /// `other_rows` is `rows` or 1. The two arrays do not overlap. If `others` is spent, it may be written.
+  virtual void multiply(T* values, std::size_t rows, const T* others, std::size_t other_rows,
+                        bool spent) const = 0;
 };
 
 template <class T>

@@ -127,9 +127,9 @@ void Ntt<T>::multiply(std::span<T> values, std::span<const T> others) const {
   } else if (detail::overlap(values, others)) {
     const detail::Buffer<T> copy(others.size());
     std::ranges::copy(others, copy.data());
-    plan_->cpu().multiply(values.data(), rows, copy.data(), other_rows);
+    plan_->cpu().multiply(values.data(), rows, copy.data(), other_rows, true);
   } else {
-    plan_->cpu().multiply(values.data(), rows, others.data(), other_rows);
+    plan_->cpu().multiply(values.data(), rows, others.data(), other_rows, false);
   }
 }
 
@@ -149,7 +149,7 @@ void Ntt<T>::multiply(DeviceSpan<T> values, DeviceSpan<const T> others, Workspac
   detail::require_on(device, others);
   // A factor that the output overwrites must be read whole before the first row is written.
   const std::size_t bytes = workspace_bytes(detail::overlap(values, others) ? other_rows : 1);
-  detail::require_workspace(workspace, bytes, device, values, others);
+  detail::require_workspace(workspace, bytes, device, {values, others});
   plan_->gpu(device).multiply(values.data(), rows, others.data(), other_rows, workspace, stream);
 }
 

@@ -5,16 +5,10 @@
 #include <stdexcept>
 #include <string>
 
+#include "arrays/site.hpp"
 #include "platform/streams.hpp"
 
 namespace moduli::detail {
-
-template <class A, class B>
-bool overlap(const A& a, const B& b) {
-  const auto address = [](const auto* pointer) { return reinterpret_cast<std::uintptr_t>(pointer); };
-  return !a.empty() && !b.empty() && address(a.data()) < address(b.data() + b.size()) &&
-         address(b.data()) < address(a.data() + a.size());
-}
 
 template <class T>
 Device gpu_of(DeviceSpan<T> array) {
@@ -28,14 +22,15 @@ void require_on(Device device, DeviceSpan<T> array, std::size_t alignment = alig
 }
 
 /// An empty workspace is always accepted.
-template <class... Arrays>
-void require_workspace(Workspace workspace, std::size_t bytes, Device device, const Arrays&... arrays) {
+inline void require_workspace(Workspace workspace, std::size_t bytes, Device device,
+                              std::initializer_list<View> arrays) {
   if (workspace.empty()) return;
   if (workspace.size() < bytes) {
     throw std::invalid_argument("the workspace has " + std::to_string(workspace.size()) + " bytes: give it " +
                                 std::to_string(bytes) + ", or none");
   }
-  if ((overlap(workspace, arrays) || ...)) {
+  const View all = DeviceSpan(reinterpret_cast<std::uint8_t*>(workspace.data()), workspace.size());
+  if (std::ranges::any_of(arrays, [&](const View& array) { return overlap(all, array); })) {
     throw std::invalid_argument("the workspace overlaps an operand: give it memory of its own");
   }
   require_on(device, workspace, alignof(u128));

@@ -1,4 +1,5 @@
 #include <algorithm>
+#include <map>
 #include <stdexcept>
 
 #include "moduli/core.hpp"
@@ -30,6 +31,15 @@ std::string offer_prime(u128 n, u128 p) {
   return "use another order, since no prime below 2^128 has this one";
 }
 
+// Calls come in runs with one modulus, whose factors may take a third of a second.
+std::vector<PrimePower> factors_of(u128 n) {
+  constexpr std::size_t most_remembered = 64;
+  thread_local std::map<u128, std::vector<PrimePower>> remembered;
+  if (const auto found = remembered.find(n); found != remembered.end()) return found->second;
+  if (remembered.size() == most_remembered) remembered.clear();
+  return remembered.emplace(n, factor(n)).first->second;
+}
+
 void require_prime(u128 p, u128 order) {
   if (is_prime(p)) return;
   throw std::invalid_argument("the modulus " + to_string(p) + " is not prime: " + offer_prime(order, p));
@@ -46,11 +56,11 @@ u128 order(AnyInteger a, AnyModulus m) {
   }
   // The order divides Euler's function of m.
   u128 result = modulus.value() == 0 ? largest / 2 + 1 : modulus.value();
-  std::vector<PrimePower> primes = factor(result);
+  std::vector<PrimePower> primes = factors_of(result);
   if (modulus.value() != 0) {
     for (const PrimePower& q : std::vector(primes)) {
       result -= result / q.prime;
-      std::ranges::copy(factor(q.prime - 1), std::back_inserter(primes));
+      std::ranges::copy(factors_of(q.prime - 1), std::back_inserter(primes));
     }
   }
   for (const PrimePower& q : primes) {
@@ -63,7 +73,7 @@ u128 primitive_root(Natural<u128> prime) {
   const u128 p = prime;
   require_prime(p, 1);
   const Modulus modulus(p);
-  const std::vector<PrimePower> factors = factor(p - 1);
+  const std::vector<PrimePower> factors = factors_of(p - 1);
   for (u128 g = 1;; ++g) {
     const auto in_subgroup = [&](PrimePower q) { return modulus.pow(g, (p - 1) / q.prime) == 1; };
     if (std::none_of(factors.begin(), factors.end(), in_subgroup)) return g;

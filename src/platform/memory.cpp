@@ -6,6 +6,7 @@
 
 #include <algorithm>
 #include <array>
+#include <atomic>
 #include <fstream>
 #include <sstream>
 
@@ -34,12 +35,15 @@ std::size_t host_memory_limit() {
 }
 
 void require_host_memory(u128 bytes, std::string_view job) {
-  if (bytes <= always_fits) return;
+  // Reading the limits takes tens of microseconds, so they are read again only for more than has fitted.
+  static std::atomic<std::size_t> fitted = always_fits;
+  if (bytes <= fitted) return;
   if (const std::size_t limit = host_memory_limit(); bytes > limit) {
     throw OutOfMemory(std::string(job) + " needs " + format_bytes(bytes) +
                       " of memory, and this process may use " + format_bytes(limit) +
                       ": use a smaller size, or a machine with more memory");
   }
+  fitted = static_cast<std::size_t>(bytes);
 }
 
 std::string format_bytes(u128 bytes) {
@@ -65,6 +69,23 @@ void* allocate_aligned(std::size_t count, std::size_t element_bytes) {
   }
   if (huge) madvise(memory, bytes, MADV_HUGEPAGE);  // Only advice: a refusal costs speed alone.
   return memory;
+}
+
+std::shared_ptr<std::byte> allocate_scratch(std::size_t count, std::size_t element_bytes) {
+  // A block starts with its size. Smaller ones are kept by malloc.
+  static std::atomic<std::size_t*> kept = nullptr;
+  constexpr std::size_t most_kept = std::size_t{256} << 20;
+  const u128 bytes = u128{count} * element_bytes;
+  if (bytes < huge_page || bytes > most_kept)
+    return {static_cast<std::byte*>(allocate_aligned(count, element_bytes)), std::free};
+  std::size_t* block = kept.exchange(nullptr);
+  if (block == nullptr || *block < bytes) {
+    std::free(block);
+    block = static_cast<std::size_t*>(allocate_aligned(static_cast<std::size_t>(bytes) + cache_line, 1));
+    *block = static_cast<std::size_t>(bytes);
+  }
+  return {reinterpret_cast<std::byte*>(block) + cache_line,
+          [block](std::byte* /*spent*/) { std::free(kept.exchange(block)); }};
 }
 
 }  // namespace moduli::detail

@@ -3,6 +3,7 @@
 
 #include <cstddef>
 #include <cstdlib>
+#include <memory>
 #include <string>
 #include <string_view>
 #include <utility>
@@ -22,6 +23,10 @@ std::string format_bytes(u128 bytes);
 
 /// Aligned to a cache line; large blocks ask for huge pages. Release it with std::free.
 void* allocate_aligned(std::size_t count, std::size_t element_bytes);
+
+/// The same, for one call. The last block of up to 256 MiB is kept for the next, since fresh pages cost about
+/// as much as a transform of them.
+std::shared_ptr<std::byte> allocate_scratch(std::size_t count, std::size_t element_bytes);
 
 /// An aligned array of trivial values, not initialised.
 template <class T>

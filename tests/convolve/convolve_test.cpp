@@ -2,6 +2,7 @@
 #include "moduli/convolve.hpp"
 
 #include "moduli/core.hpp"
+#include "moduli/integers.hpp"
 #include "ntt/oracle.hpp"
 #include "support/backends.hpp"
 #include "support/seed.hpp"
@@ -165,16 +166,82 @@ TEST_P(Convolve, IsExactAtEverySizeOfSignedInteger) {
   check_sizes(static_cast<i128>(u128{1} << 127));
 }
 
+TEST_P(Convolve, TakesEachWayOfCuttingAProduct) {
+  const std::size_t n = device().is_cuda() ? 1 << 20 : 1 << 13;
+  // A tail, with the longer factor inside the first transform or past it; then chunks, whole or not.
+  for (const auto& [longer, shorter] : {std::pair{n + 1, n + 1},
+                                        {n + n / 3, n + n / 4},
+                                        {n + 9, n / 3},
+                                        {3 * n, 65},
+                                        {3 * n + 1, 1},
+                                        {2 * n - 5, 700}}) {
+    check_random(longer, shorter, Modulus<uint32_t>(998'244'353));
+    check_random(shorter, longer, Modulus<uint32_t>(1000));
+  }
+  const std::vector<uint64_t> largest(n + 1, UINT64_MAX);
+  check(largest, largest, Modulus<uint64_t>::power_of_two(64));
+}
+
+TEST_P(Convolve, MultipliesBatchesInTheLatticeRings) {
+  constexpr std::size_t rows = 150;
+  constexpr std::size_t n = 256;
+  for (const uint32_t q : {3329, 8'380'417}) {
+    for (const std::size_t other_rows : {std::size_t{1}, rows}) {
+      const std::vector a = random_words<uint32_t>(random, other_rows * n);
+      const std::vector b = random_words<uint32_t>(random, rows * n);
+      std::vector<uint32_t> out(rows * n);
+      convolve(shaped(a, {other_rows, n}), shaped(b, {rows, n}), out, q,
+               {.wrap = Wrap::negacyclic, .device = device()});
+      for (std::size_t i = 0; i < rows; ++i) {
+        const auto linear =
+            product<uint32_t>(std::span(a).subspan(i % other_rows * n, n), std::span(b).subspan(i * n, n));
+        ASSERT_TRUE(
+            same<uint32_t>(std::span(out).subspan(i * n, n), residues<uint32_t>(wrapped(linear, n, -1), q)))
+            << i;
+      }
+    }
+  }
+}
+
+TEST_P(Convolve, MultipliesIntegers) {
+  const std::size_t most = long_run() ? (1 << 21) + 1 : 40'000;
+  for (const auto& [size_a, size_b] : {std::pair<std::size_t, std::size_t>{1, 1},
+                                       {3, 70},
+                                       {2048, 2049},
+                                       {2600, 2600},
+                                       {700, 30'000},
+                                       {most, most}}) {
+    for (const bool full : {false, true}) {
+      const auto limbs = [&](std::size_t size) {
+        return full ? std::vector(size, UINT64_MAX) : random_words<uint64_t>(random, size);
+      };
+      const std::vector a = limbs(size_a);
+      const std::vector b = limbs(size_b);
+      const auto by_gmp = [](const auto& x, const auto& y) {
+        std::vector<uint64_t> out(x.size() + y.size());
+        x.size() < y.size() ? mpn_mul(out.data(), y.data(), y.size(), x.data(), x.size())
+                            : mpn_mul(out.data(), x.data(), x.size(), y.data(), y.size());
+        return out;
+      };
+      ASSERT_TRUE(same<uint64_t>(multiply(a, b, device()), by_gmp(a, b))) << size_a << " by " << size_b;
+      std::vector in_place = a;
+      in_place.resize(2 * size_a);
+      multiply(std::span(in_place).first(size_a), std::span(in_place).first(size_a), in_place, device());
+      ASSERT_TRUE(same<uint64_t>(in_place, by_gmp(a, a))) << size_a;
+    }
+  }
+  EXPECT_THAT(multiply({}, std::vector<uint64_t>{5}, device()), ElementsAre(0));
+}
+
 MODULI_ON_EVERY_BACKEND(Convolve);
 
 TEST(ConvolveArguments, AreRefusedWithWhatWouldWork) {
   const std::vector<uint32_t> a{1, 2, 3};
   std::vector<uint32_t> out(4);
-  EXPECT_THAT(refusal([&] { convolve(a, a, std::span(out), 7); }), HasSubstr("give it 5"));
+  EXPECT_THAT(refusal([&] { convolve(a, a, std::span(out), 7); }), HasSubstr("give it (5,)"));
   EXPECT_THAT(refusal([&] { convolve(a, a, 0); }), HasSubstr("1 or more"));
-  EXPECT_THAT(refusal([&] { convolve(a, a, (uint64_t{1} << 32) + 1); }), HasSubstr("64 or 128 bits"));
-  EXPECT_THAT(refusal([&] { convolve(a, a, Modulus<u128>::power_of_two(128)); }),
-              HasSubstr("64 or 128 bits"));
+  EXPECT_THAT(refusal([&] { convolve(a, a, (uint64_t{1} << 32) + 1); }), HasSubstr("wider"));
+  EXPECT_THAT(refusal([&] { convolve(a, a, Modulus<u128>::power_of_two(128)); }), HasSubstr("wider"));
   EXPECT_THAT(refusal([&] { convolve(a, a, 7, {.device = Device::cuda(999)}); }), HasSubstr("use cpu"));
   EXPECT_THAT(refusal([] { convolve_size(1 << 30, 2); }), HasSubstr("at most 2^30"));
   EXPECT_THAT(refusal([] { convolve_size(SIZE_MAX, 2); }), HasSubstr("at most 2^30"));
@@ -182,8 +249,9 @@ TEST(ConvolveArguments, AreRefusedWithWhatWouldWork) {
 }
 
 TEST(ConvolveArguments, NeedOneTransformWhereThePrimeHasTheRoots) {
-  EXPECT_EQ(convolve_workspace_bytes<uint64_t>(512, 513, 998'244'353), sizeof(uint32_t) * 2 * 1024);
-  EXPECT_EQ(convolve_workspace_bytes<uint64_t>(512, 513, 1'000'000'007), sizeof(uint64_t) * 3 * 1024);
+  EXPECT_EQ(convolve_workspace_bytes({512}, {513}, 998'244'353), sizeof(uint32_t) * 2 * 1024);
+  EXPECT_EQ(convolve_workspace_bytes({512}, {513}, 1'000'000'007),
+            sizeof(uint64_t) * 3 * 1024 + sizeof(uint32_t) * 1025);
 }
 
 }  // namespace

@@ -62,7 +62,7 @@ std::array<u128, operation_count> expected_results(const Case<T>& job) {
   out[fixed_even] = fixed(even_constant<T>);
   out[fixed_full_width] = fixed(full_width_constant<T>);
   out[primality] = mpz_probab_prime_p(a.get_mpz_t(), 24) != 0;
-  out[matrix_by_vector] = mod(c * b + a * c);
+  out[matrix_by_vector] = out[rows_by_vector] = mod(c * b + a * c);
   out[matrix_of_run_time_size] = mod(signed_b * b + c);
   out[matrix_power] = mod(3 * a * a * b + b * b * c);
   return out;

@@ -34,6 +34,7 @@ enum Operation {
   fixed_full_width,
   primality,
   matrix_by_vector,
+  rows_by_vector,
   matrix_of_run_time_size,
   matrix_power,
   operation_count
@@ -104,6 +105,10 @@ MODULI_FN constexpr void evaluate(Case<T>& job) {
   std::array<T, 2> vector = {b, c};
   mat_vec(matrix, vector, vector, m);
   out[matrix_by_vector] = detail::entry(vector, 1);
+  const T rows[2][2] = {{a, b}, {c, a}};
+  T state[2] = {b, c};
+  mat_vec(rows, state, state, m);
+  out[rows_by_vector] = state[1];
   const Signed<T> flat[4] = {signed_a, signed_b, signed_b, 1};
   T words[2] = {b, c};
   mat_vec(2, flat, words, words, m);

@@ -1,6 +1,8 @@
 // What the core does at compile time, what it refuses, and how.
 #include <gmock/gmock.h>
 
+#include <span>
+
 #include "moduli/core.hpp"
 
 namespace moduli {
@@ -39,7 +41,9 @@ constexpr bool steps_in_place() {
   uint32_t state[2] = {8, 5};
   mat_vec(rows, state, state, 10);
   mat_vec(2, rows, state, state, Modulus<uint32_t>{10});
-  return state[0] == 1 && state[1] == 3;
+  uint64_t longer[2] = {};
+  mat_vec(rows, std::span(state), std::span<uint64_t>(longer), 100);
+  return longer[0] == 4 && longer[1] == 1;
 }
 static_assert(steps_in_place());
 static_assert(mat_pow(Matrix<uint64_t, 2>{{{1, 1}, {1, 0}}}, 90, Modulus<uint64_t>{UINT64_MAX})[0][1] ==

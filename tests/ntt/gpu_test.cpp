@@ -107,7 +107,7 @@ TEST_F(OnGpu, ConvolvesOverItsOperandsWithOrWithoutAWorkspace) {
   for (const uint64_t m : {998'244'353, 1'000'000'007}) {
     const std::vector input = random_words<uint64_t>(random, size_a + size_b - 1);
     const std::vector expected = convolve(std::span(input).first(size_a), std::span(input).last(size_b), m);
-    const DeviceArray<std::byte> scratch(convolve_workspace_bytes<uint64_t>(size_a, size_b, m));
+    const DeviceArray<std::byte> scratch(convolve_workspace_bytes({size_a}, {size_b}, m));
     for (const Workspace workspace : {Workspace{}, scratch.span()}) {
       const DeviceArray<uint64_t> memory(input);
       const DeviceSpan all = memory.span();

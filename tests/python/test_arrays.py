@@ -94,6 +94,14 @@ def test_crt_of_arrays(kind, each, x):
         assert kind.read(moduli.crt(residues, each, **kind.options), product) == listed(objects(x) % product)
 
 
+def test_crt_of_two_words_that_are_two_numbers(kind):
+    each = [2**61 - 1, 2**31 - 1]
+    assert kind.read(moduli.crt(kind.make(np.array([[1, 2], [1, 2]], np.uint64)), each), math.prod(each)) == [
+        1,
+        2,
+    ]
+
+
 def test_primes(kind):
     n = np.arange(-5, 3000, dtype=np.int32)
     expected = [k > 1 and all(k % d for d in range(2, math.isqrt(k) + 1)) for k in n.tolist()]
@@ -189,6 +197,22 @@ def test_convolution(kind, a, b, m, wrap):
         term % m for term in expected
     ]
     assert moduli.convolve(x, y, wrap=wrap, **kind.options).tolist() == expected
+
+
+@given(broadcasting(signature="(i),(j)->()", max_dims=2), moduli_to_2_128, wraps)
+def test_batches_of_convolutions(kind, operands, m, wrap):
+    expected = np.vectorize(
+        lambda a, b: np.array(product(a, b, wrap), object), "O", signature="(i),(j)->(k)"
+    )(*map(objects, operands))
+    x, y = map(kind.make, operands)
+    assert kind.read(moduli.convolve(x, y, m, wrap=wrap, **kind.options), m) == listed(expected % m)
+    assert moduli.convolve(x, y, wrap=wrap, **kind.options).tolist() == listed(expected)
+
+
+@given(st.integers(-2, 2), st.integers(0, 60_000), st.integers(0, 60_000))
+def test_products_of_integers(sign, e, f):
+    x, y = sign * 3**e, 1 - 2**f
+    assert (moduli.multiply(x, y), moduli.square(y)) == (x * y, y * y)
 
 
 @given(st.lists(any_integers, min_size=1, max_size=6), st.lists(any_integers, min_size=1, max_size=6), wraps)

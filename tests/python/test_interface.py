@@ -43,7 +43,11 @@ def test_result_kinds():
     assert type(moduli.sum(np.arange(5), 7)) is int
     assert moduli.mod((range(7, 9), [9, True]), 7) == [[0, 1], [2, 1]]
     assert moduli.mod([2**63, -1], P) == [4, P - 1]
-    assert moduli.mod([], 7) == []
+    assert moduli.mod([], 7) == moduli.mod([], 2**100) == []
+    assert moduli.det([[3]], np.array(7)) == moduli.mod(np.True_, 7) + 2
+    for first in ("i8", "u8"):
+        joined = moduli.crt([np.array([1, 2], first), np.array([-1, 0], "i4")], [3, 5])
+        assert (joined.dtype, joined.tolist()) == (np.uint64, [4, 5])
     assert moduli.mod(10, np.array([3, 7], np.uint8)).dtype == np.uint8
     assert moduli.is_prime(np.arange(3)).dtype == bool
     assert moduli.convolve(np.ones(3, np.int16), np.ones(2, np.int32)).dtype == np.int64
@@ -54,7 +58,7 @@ def test_result_kinds():
 @pytest.mark.parametrize("dtype", ["i8", "u2", ">u4", "O"])
 def test_out_may_be_an_input(dtype):
     a = np.arange(1, 10).astype(dtype)
-    assert moduli.mulmod(a, a[::-1], 100, out=a) is a
+    assert moduli.mulmod(a, a[::-1], 100, out=(a,)) is a
     assert a.tolist() == [9, 16, 21, 24, 25, 24, 21, 16, 9]
     with pytest.raises(ValueError, match=r"25 \(element 4\) has no inverse"):
         moduli.invmod(a, 5, out=a)
@@ -84,7 +88,7 @@ def test_out_may_be_an_input(dtype):
         lambda: moduli.convolve([1.0], [1]),
         lambda: moduli.mersenne.test(127.0),
         lambda: moduli.mod([1], 7, out=np.ones(1)),
-        lambda: moduli.mod([1], 7, out=[0]),
+        lambda: moduli.mod([1], 7, out=[np.zeros(1, int)]),
     ],
 )
 def test_wrong_types(call):
@@ -105,6 +109,7 @@ def test_wrong_types(call):
         (lambda: moduli.mod(np.arange(2), 7, out=np.broadcast_to(0, 2)), "read-only"),
         (lambda: moduli.mod([1], 300, out=np.zeros(1, np.uint8)), "wider"),
         (lambda: moduli.sqrtmod([4, 3], 17), r"3 \(element 1\) is not a square"),
+        (lambda: moduli.powmod([3, 2], -(np.array([2**200], object)), 4), r"2 \(element 1\) has no inverse"),
         (lambda: moduli.sum([[1]], 7, axis=2), "axis 2"),
         (lambda: moduli.crt([1, 2], [4, 6]), "no solution"),
         (lambda: moduli.crt([1, 2], [2**200, 6]), "no solution"),

@@ -31,12 +31,19 @@ struct Entries {
   typename EntryOf<A>::type at[count];
 };
 
+/// Not so a pointer, a std::span or a std::vector.
+template <class A>
+inline constexpr bool holds_its_entries = std::is_class_v<A>&& std::is_aggregate_v<A>;
+
 template <class A>
 MODULI_INLINE constexpr auto entry(const A& array, int index) {
-  if constexpr (std::is_pointer_v<A> || (std::rank_v<A> == 1 && Integer<std::remove_extent_t<A>>)) {
-    return array[index];
-  } else {
+  if constexpr (std::is_array_v<A> && !Integer<std::remove_extent_t<A>>) {
+    constexpr int row = Entries<std::remove_extent_t<A>>::count;
+    return entry(array[index / row], index % row);
+  } else if constexpr (holds_its_entries<A>) {
     return __builtin_bit_cast(Entries<A>, array).at[index];
+  } else {
+    return array[index];
   }
 }
 
@@ -58,6 +65,16 @@ MODULI_INLINE constexpr void mat_vec(int n, const At& at, const S& s, const Modu
     for (int j = 0; j < n; ++j) sums[i] = m.mul_add(at(i, j), entry(s, j), sums[i]);
   }
   for (int i = 0; i < n; ++i) store(i, sums[i]);
+}
+
+template <int N, class V>
+MODULI_INLINE constexpr void require_length([[maybe_unused]] const V& vector) {
+  if constexpr (std::is_aggregate_v<V>) {
+    static_assert(Entries<V>::count == N, "a vector must be as long as a row");
+  } else if constexpr (!std::is_pointer_v<V>) {
+    if (vector.size() != N)
+      fail<std::invalid_argument>("a vector is not as long as a row: give it one entry for each column");
+  }
 }
 
 template <class Entry, Word T>
@@ -82,15 +99,14 @@ MODULI_INLINE constexpr void mat_vec(const A& a, const S& s, V&& v, const M& m) 
     while (side * side < detail::Entries<A>::count) ++side;
     return side;
   }();
-  static_assert(n * n == detail::Entries<A>::count && !std::is_pointer_v<A>, "A must be a square array");
-  static_assert(std::is_pointer_v<S> || sizeof(S) == n * sizeof(detail::entry(s, 0)),
-                "s must be as long as a row");
-  static_assert(std::is_pointer_v<Vector> || sizeof(Vector) == n * sizeof(Entry),
-                "v must be as long as a row");
+  static_assert(std::is_aggregate_v<A> && n * n == detail::Entries<A>::count,
+                "A must be a square array: give the size first for any other");
+  detail::require_length<n>(s);
+  detail::require_length<n>(v);
   const auto& modulus = detail::as_modulus(m);
   detail::require_room<Entry>(modulus);
   const auto at = [&](int i, int j) { return detail::entry(a, i * n + j); };
-  if constexpr (std::is_class_v<Vector>) {
+  if constexpr (detail::holds_its_entries<Vector>) {
     detail::Entries<Vector> result{};
     detail::mat_vec<n>(n, at, s, modulus, [&](int i, auto sum) { result.at[i] = static_cast<Entry>(sum); });
     v = __builtin_bit_cast(Vector, result);

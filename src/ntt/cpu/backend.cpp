@@ -42,14 +42,17 @@ class BatchNtt final : public CpuNtt<T> {
     });
   }
 
-  void multiply(T* values, std::size_t rows, const T* others, std::size_t other_rows) const override {
+  void multiply(T* values, std::size_t rows, const T* others, std::size_t other_rows,
+                bool spent) const override {
     const Batch batch = batch_of(rows);
     const std::size_t tile = NttKernels<Lane>::max_tile;
     const std::size_t room = (batch.largest_group() * length_ + tile - 1) / tile * tile;
     if (other_rows == rows) {
-      const Buffer<Lane> rooms(room * batch.workers_across_rows());
+      const bool in_place = spent && length_ >= tile;
+      const Buffer<Lane> rooms = in_place ? Buffer<Lane>() : Buffer<Lane>(room * batch.workers_across_rows());
       run(values, batch, [&](Lane* lanes, const Group& group) {
-        Lane* own = &rooms[room * group.worker];
+        Lane* own = in_place ? reinterpret_cast<Lane*>(const_cast<T*>(others + group.first * length_))
+                             : &rooms[room * group.worker];
         const Lane* factor =
             as_lanes(others + group.first * length_, own, group.rows * length_, group.workers);
         ntt_.multiply(lanes, own, factor, group.rows, group.workers);
@@ -144,8 +147,9 @@ class PointNtt final : public CpuNtt<T> {
     for (std::size_t i = 0; i < rows; ++i) values[i] = prime_.reduce(values[i]);
   }
   void inverse(T* values, std::size_t rows) const override { forward(values, rows); }
-  void square(T* values, std::size_t rows) const override { multiply(values, rows, values, rows); }
-  void multiply(T* values, std::size_t rows, const T* others, std::size_t other_rows) const override {
+  void square(T* values, std::size_t rows) const override { multiply(values, rows, values, rows, false); }
+  void multiply(T* values, std::size_t rows, const T* others, std::size_t other_rows,
+                bool /*spent*/) const override {
     for (std::size_t i = 0; i < rows; ++i) values[i] = prime_.mul(values[i], others[other_rows == 1 ? 0 : i]);
   }
 
