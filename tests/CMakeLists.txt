@@ -17,7 +17,7 @@ function(moduli_test name)
 endfunction()
 include(GoogleTest)
 
-foreach(module platform core numbers arrays matrices ntt convolve mersenne cli install)
+foreach(module platform core numbers arrays matrices ntt convolve rns mersenne cli install)
   add_subdirectory(${module})
 endforeach()
 

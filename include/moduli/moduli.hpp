@@ -10,4 +10,5 @@
 #include "moduli/mersenne.hpp"
 #include "moduli/ntt.hpp"
 #include "moduli/number_theory.hpp"
+#include "moduli/rns.hpp"
 #include "moduli/runtime.hpp"

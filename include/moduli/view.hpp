@@ -169,6 +169,9 @@ struct LongExponent {
 struct Placement {
   std::optional<Device> device;
   Stream stream = nullptr;
+  /// The GPU that holds every array that is on one. The driver is then not asked, as it cannot be about
+  /// memory that a graph allocates.
+  std::optional<Device> known_gpu;
   /// Nobody will read the output after an error, so a call need not check all its values first.
   bool output_is_disposable = false;
 

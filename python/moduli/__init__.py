@@ -8,7 +8,7 @@ and need not be reduced. A result is of the same kind, on the same device.
 [2305843009213694102, 4611686018427387879]
 """
 
-from . import mersenne
+from . import mersenne, rns
 from ._arrays import addmod, crt, invmod, mod, mulmod, powmod, prod, sqrtmod, submod, sum
 from ._matrices import det, matinv, matmul, matpow, rank, solve
 from ._native import version as __version__
@@ -42,6 +42,7 @@ __all__ = [
     "primitive_root",
     "prod",
     "rank",
+    "rns",
     "root_of_unity",
     "set_threads",
     "solve",

@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 from . import _native
 from ._call import NOTHING, Call, Operation
 from ._native import Array, quick
-from ._operands import Integers, integer, remainders
+from ._operands import Integers, integer, listed_moduli, remainders
 
 # Looking a member up takes a tenth as long as a whole call on a few numbers.
 _MOD, _ADD, _SUB, _MUL, _POW, _INVERT, _SQRT = range(Operation.is_prime)
@@ -201,10 +201,7 @@ def crt(residues: Integers, moduli: Integers, *, out: Any = None, device: str | 
     >>> crt([[1, 0], [1, 2]], [4, 6])
     [1, 8]
     """
-    listed = np.array(moduli.tolist() if hasattr(moduli, "tolist") else moduli, object)
-    each = [integer(m) for m in listed.ravel()]
-    if listed.shape[:1] != (len(each),) or min(each, default=1) < 1:
-        raise ValueError("the moduli must be a list of numbers from 1 up, one for each row of residues")
+    each = listed_moduli(moduli)
     product = math.lcm(*each)
     call = Call((residues,), min(product, 2**128), out, device)
     call.reads_two_words = max(each, default=1) > 2**64

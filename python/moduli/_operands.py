@@ -23,6 +23,14 @@ def integer(value: Any) -> int:
         ) from None
 
 
+def listed_moduli(moduli: Integers) -> list[int]:
+    listed = np.array(moduli.tolist() if hasattr(moduli, "tolist") else moduli, object)
+    each = [integer(m) for m in listed.ravel()]
+    if listed.shape[:1] != (len(each),) or min(each, default=1) < 1:
+        raise ValueError("the moduli must be a list of numbers from 1 up, one for each row of residues")
+    return each
+
+
 def as_ints(objects: NDArray[Any]) -> NDArray[Any]:
     """The same objects as plain ints."""
     items = objects.ravel().tolist()

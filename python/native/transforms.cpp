@@ -4,6 +4,7 @@
 #include "convert.hpp"
 #include "moduli/convolve.hpp"
 #include "moduli/integers.hpp"
+#include "moduli/rns.hpp"
 
 namespace moduli::python {
 namespace {
@@ -22,6 +23,19 @@ Order order_of(const std::string& name) {
 ConvolveOptions options_of(const std::optional<std::string>& wrap, const Placement& where) {
   return {.wrap = wrap ? std::optional(wrap_of(*wrap)) : std::nullopt,
           .device = where.device.value_or(Device::cpu())};
+}
+
+rns::Conversion conversion_of(const std::string& name) {
+  if (name == "exact" || name == "fast")
+    return name == "exact" ? rns::Conversion::exact : rns::Conversion::fast;
+  if (name == "centred" || name == "centered") return rns::Conversion::centred;
+  throw std::invalid_argument("unknown method '" + name + "': use 'exact', 'centred' or 'fast'");
+}
+
+rns::Base base_of(const nb::list& moduli) {
+  std::vector<u128> all;
+  for (const nb::handle m : moduli) all.push_back(natural_of(m));
+  return all;
 }
 
 template <class I>
@@ -52,6 +66,24 @@ void bind_transforms(nb::module_& module) {
       nb::arg());
   module.def("convolve_shape", [](const Array& a, const Array& b, const std::optional<std::string>& wrap) {
     return to_tuple(convolve_shape(a.view.shape, b.view.shape, options_of(wrap, {})));
+  });
+  module.def("convert_base", [](const Array& a, const nb::list& from, const nb::list& to, const Array& out,
+                                const std::string& method, const Placement& where) {
+    const rns::Base source = base_of(from);
+    const rns::Base target = base_of(to);
+    const Released released;
+    rns::convert_base(a.view, source, target, Output(out.view), conversion_of(method), where);
+  });
+  module.def("rescale", [](const Array& a, const nb::list& moduli, const Array& out, const Placement& where) {
+    const rns::Base base = base_of(moduli);
+    const Released released;
+    rns::rescale(a.view, base, Output(out.view), where);
+  });
+  module.def("automorphism", [](const Array& a, std::uint32_t g, const Array& out, const Moduli& m,
+                                const std::optional<std::string>& order, const Placement& where) {
+    const Released released;
+    rns::automorphism(a.view, g, Output(out.view), m, order ? std::optional(order_of(*order)) : std::nullopt,
+                      where);
   });
   module.def("multiply", [](nb::handle x, nb::handle y, const Placement& where) {
     const Limbs a(x);

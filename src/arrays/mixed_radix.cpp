@@ -29,25 +29,25 @@ MixedRadix::MixedRadix(std::vector<u128> moduli, bool centred)
   }
 }
 
-void MixedRadix::to_digits(const View& rows, Stream stream) const {
+void MixedRadix::to_digits(const View& rows, const Placement& where) const {
   for (std::size_t i = centred_ ? 0 : 1; i < moduli_.size(); ++i) {
     const Output digit(rows.at(0, i));
-    mul_add(digit, factors_[i][i], addends_[i], digit, moduli_[i], stream);
+    mul_add(digit, factors_[i][i], addends_[i], digit, moduli_[i], where);
     for (std::size_t k = 0; k < i; ++k)
-      mul_add(rows.at(0, k), factors_[i][k], digit, digit, moduli_[i], stream);
+      mul_add(rows.at(0, k), factors_[i][k], digit, digit, moduli_[i], where);
   }
 }
 
 void MixedRadix::evaluate(const View& digits, const Output& out, const Modulus<u128>& m,
-                          Stream stream) const {
+                          const Placement& where) const {
   u128 constant = 0;
   for (std::size_t i = moduli_.size(); centred_ && i-- > 0;)
     constant = m.sub(m.mul(constant, moduli_[i]), excess(i));
-  addmod(digits.at(0, 0), constant, out, m, stream);
+  addmod(digits.at(0, 0), constant, out, m, where);
   u128 weight = 1;
   for (std::size_t i = 1; i < moduli_.size(); ++i) {
     weight = m.mul(weight, moduli_[i - 1]);
-    mul_add(digits.at(0, i), weight, out, out, m, stream);
+    mul_add(digits.at(0, i), weight, out, out, m, where);
   }
 }
 

@@ -18,9 +18,9 @@ class MixedRadix {
   [[nodiscard]] u128 excess(std::size_t i) const { return centred_ ? moduli_[i] / 2 : 0; }
 
   /// In place, on rows of reduced residues along the first axis.
-  void to_digits(const View& rows, Stream stream) const;
+  void to_digits(const View& rows, const Placement& where) const;
   /// The numbers with those digits, modulo m.
-  void evaluate(const View& digits, const Output& out, const Modulus<u128>& m, Stream stream) const;
+  void evaluate(const View& digits, const Output& out, const Modulus<u128>& m, const Placement& where) const;
 
  private:
   std::vector<u128> moduli_;

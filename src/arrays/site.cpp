@@ -79,7 +79,7 @@ Site::Site(const Placement& where, std::initializer_list<const View*> views) : s
   if (found) require(*found);
   for (const View* view : views) {
     if (view == nullptr || !view->on_gpu || view->shape.size() == 0) continue;
-    const Device own = gpu_of(*view);
+    const Device own = where.known_gpu ? *where.known_gpu : gpu_of(*view);
     if (found && own != *found) {
       throw std::invalid_argument("an array is on " + to_string(own) + ", and the call is on " +
                                   to_string(*found) + ": copy it there");
@@ -106,7 +106,7 @@ View Site::input(const View& view) {
 View Site::copy_of(const View& view) {
   const View source = distinct(view);
   View result = temporary(source.shape, view.element);
-  copy(source, result, stream_);
+  copy(source, result, placement());
   for (int i = 0; i < view.shape.axes(); ++i) {
     if (view.shape[i].stride == 0) result.shape.at(i) = view.shape[i];
   }
@@ -120,14 +120,15 @@ Output Site::output(const View& view, bool at_once) {
 }
 
 void Site::finish() {
-  if (!pending_.empty()) copy(pending_.front(), pending_.back(), stream_);
+  if (!pending_.empty()) copy(pending_.front(), pending_.back(), placement());
 }
 
-void copy(const View& from, const View& to, Stream stream) {
+void copy(const View& from, const View& to, const Placement& where) {
+  Stream stream = where.stream;
   if (to.shape.size() == 0) return;
   if (from.on_gpu == to.on_gpu || from.is_number()) {
     const auto all = Modulus<u128>::power_of_two(8 * std::min(from.element.bytes, to.element.bytes));
-    return mod(as_unsigned(from), Output(as_unsigned(to)), all, stream);
+    return mod(as_unsigned(from), Output(as_unsigned(to)), all, where);
   }
   // What crosses to the other device is packed.
   const Device gpu = gpu_of(from.on_gpu ? from : to);

@@ -44,7 +44,11 @@ class Site {
   [[nodiscard]] Stream stream() const { return stream_; }
   [[nodiscard]] bool is_gpu() const { return device_.is_cuda(); }
   /// For calls on arrays that are here already.
-  [[nodiscard]] Placement placement() const { return stream_; }
+  [[nodiscard]] Placement placement() const {
+    Placement where = stream_;
+    if (is_gpu()) where.known_gpu = device_;
+    return where;
+  }
 
   /// Packed, not initialised, and alive as long as this object.
   Output temporary(const Shape& sizes, Element element);
@@ -64,7 +68,7 @@ class Site {
 };
 
 /// Between arrays of the same element size, or numbers that both types hold. `from` broadcasts.
-void copy(const View& from, const View& to, Stream stream);
+void copy(const View& from, const View& to, const Placement& where);
 
 /// The bits of the element that is so many places in, in row order, with `view` stretched to the sizes.
 u128 element_at(const View& view, const Shape& sizes, std::size_t index, Stream stream);

@@ -64,8 +64,8 @@ class ModularProduct {
     const Modulus<u128> m = m_.in_words<u128>();
     for_each_part(products, [&](size_t first, size_t count) {
       const View digits = products.slice(-1, first, count);
-      radix_->to_digits(digits, site.stream());
-      radix_->evaluate(digits, Output(out.slice(-1, first, count)), m, site.stream());
+      radix_->to_digits(digits, site.placement());
+      radix_->evaluate(digits, Output(out.slice(-1, first, count)), m, site.placement());
     });
   }
 

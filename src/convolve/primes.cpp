@@ -124,7 +124,7 @@ class PrimeProduct {
     const View other = room.slice(0, 0, length);
     load(factors_.b, other);
     multiply(rows, other, Wrap::cyclic);
-    copy(rows.slice(1, 0, step), as_rows(result, layout_.chunks, step, step), here_.stream);
+    copy(rows.slice(1, 0, step), as_rows(result, layout_.chunks, step, step), here_);
     const Output later(as_rows(after(result, step), layout_.chunks - 1, length - step, step));
     addmod(later, after(rows.slice(0, 0, layout_.chunks - 1), step), later, prime_, here_);
   }

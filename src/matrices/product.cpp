@@ -84,12 +84,12 @@ void require_square(const View& a, const char* call) {
                               to_string(a.shape) + ": give the last two axes one size");
 }
 
-void set_identity(const View& matrices, AnyModulus m, Stream stream) {
+void set_identity(const View& matrices, AnyModulus m, const Placement& where) {
   if (matrices.shape.size() == 0) return;
   View diagonal = matrices.at(-1, 0);
   diagonal.shape.at(-1).stride += matrices.shape[-1].stride;
-  mod(0, Output(matrices), m, stream);
-  mod(1, Output(diagonal), m, stream);
+  mod(0, Output(matrices), m, where);
+  mod(1, Output(diagonal), m, where);
 }
 
 }  // namespace detail
@@ -147,20 +147,20 @@ void matpow(const View& a, LongExponent e, const Output& out, AnyModulus m, cons
   const auto is_set = [&](std::size_t bit) { return (e.limbs[bit / 64] >> bit % 64 & 1) != 0; };
   while (bits > 0 && !is_set(bits - 1)) --bits;
   if (bits == 0) {
-    detail::set_identity(turns[0], m, here.stream);
+    detail::set_identity(turns[0], m, here);
   } else {
     if (e.negative && !is_prime(m.max() + 1)) {
       throw std::invalid_argument(
           "a negative power of a matrix needs a prime modulus: use one, or give the inverse");
     }
     e.negative ? matinv(a, base, m, here) : mod(a, base, m, here);
-    detail::copy(base, turns[0], here.stream);
+    detail::copy(base, turns[0], here);
     for (std::size_t bit = bits - 1; bit-- > 0;) {
       times(turns[0]);
       if (is_set(bit)) times(base);
     }
   }
-  detail::copy(turns[0], target, here.stream);
+  detail::copy(turns[0], target, here);
 }
 
 }  // namespace moduli

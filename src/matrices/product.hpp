@@ -32,6 +32,6 @@ Shape with_matrices(Shape batch, std::size_t rows, std::size_t columns);
 View matrix_at(View matrices, const Shape& batch, std::size_t index);
 
 void require_square(const View& a, const char* call);
-void set_identity(const View& matrices, AnyModulus m, Stream stream);
+void set_identity(const View& matrices, AnyModulus m, const Placement& where);
 
 }  // namespace moduli::detail

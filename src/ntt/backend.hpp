@@ -13,7 +13,7 @@ namespace moduli::detail {
 /// out[k] = sum over j of in[j] * (shift * root^k)^j mod prime, with k in the given order.
 template <class T>
 struct NttSpec {
-  std::size_t length;  ///< A power of two, from 1.
+  std::size_t length;  ///< From 1. The back ends here take only powers of two.
   T prime;             ///< Any prime that fits T. It is 2 only if the length is 1.
   T root;              ///< w: reduced, of order `length`.
   T shift;             ///< s: reduced, not 0. Negacyclic is the case s^2 = w, s^length = -1.

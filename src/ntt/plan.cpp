@@ -2,7 +2,6 @@
 #include "ntt/plan.hpp"
 
 #include <algorithm>
-#include <bit>
 #include <string>
 
 #include "ntt/spans.hpp"
@@ -13,7 +12,7 @@ namespace moduli {
 namespace {
 
 std::size_t rows_in(std::size_t size, std::size_t length) {
-  const std::size_t rows = size >> std::countr_zero(length);
+  const std::size_t rows = size / length;
   if (rows * length == size) return rows;
   throw std::invalid_argument(std::to_string(size) + " values are not whole rows of " +
                               std::to_string(length) + ": pad them to " +

@@ -2,10 +2,11 @@
 #pragma once
 
 #include <atomic>
+#include <bit>
 #include <map>
 #include <mutex>
 
-#include "ntt/backend.hpp"
+#include "ntt/mixed.hpp"
 
 namespace moduli::detail {
 
@@ -22,7 +23,8 @@ class NttPlan {
   [[nodiscard]] const CpuNtt<T>& cpu() const {
     if (!cpu_ready_.load(std::memory_order_acquire)) {
       const std::lock_guard lock(mutex_);
-      if (!cpu_) cpu_ = make_cpu_ntt(spec_, isa_);
+      if (!cpu_)
+        cpu_ = std::has_single_bit(spec_.length) ? make_cpu_ntt(spec_, isa_) : make_mixed_cpu_ntt(spec_);
       cpu_ready_.store(true, std::memory_order_release);
     }
     return *cpu_;
@@ -31,7 +33,9 @@ class NttPlan {
   [[nodiscard]] const GpuNtt<T>& gpu(Device device) const {
     const std::lock_guard lock(mutex_);
     auto& tables = gpus_[device.index];
-    if (!tables) tables = make_gpu_ntt(spec_, device);
+    if (!tables)
+      tables =
+          std::has_single_bit(spec_.length) ? make_gpu_ntt(spec_, device) : make_mixed_gpu_ntt(spec_, device);
     return *tables;
   }
 

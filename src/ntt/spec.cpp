@@ -14,12 +14,13 @@ namespace {
 
 [[noreturn]] void refuse(const std::string& message) { throw std::invalid_argument(message); }
 
-void require_length(std::size_t length) {
+void require_length(std::size_t length, Order order) {
   if (length > max_transform_length) {
     refuse("a transform of length " + to_string(length) + " is too long: use at most 2^30");
   }
-  if (!std::has_single_bit(length)) {
-    refuse("the length " + to_string(length) + " is not a power of two: use " +
+  if (length == 0) refuse("a transform has no values: use 1 or more");
+  if (order == Order::bit_reversed && !std::has_single_bit(length)) {
+    refuse("the length " + to_string(length) + " is not a power of two, as bit-reversed order needs: use " +
            to_string(std::bit_ceil(length)) + ", padding with zeros");
   }
 }
@@ -43,17 +44,23 @@ void require_roots(std::size_t length, u128 largest_residue, Wrap wrap, int word
   }
   if (largest_residue % order == 0) return;
   const u128 longest = (largest_residue & -largest_residue) / ratio;
+  std::string lengths = "a length up to " + to_string(longest) + ", or ";
+  if (!std::has_single_bit(length))
+    lengths = "a length that divides " + to_string(largest_residue / ratio) + ", or ";
+  if (longest == 0) lengths.clear();
   refuse("the prime " + modulus_text(largest_residue) + " has no root of unity of order " + to_string(order) +
          ", which a " + (ratio == 2 ? "negacyclic" : "cyclic") + " transform of length " + to_string(length) +
-         " needs: use " + (longest > 0 ? "a length up to " + to_string(longest) + ", or " : "") + offer());
+         " needs: use " + lengths + offer());
 }
 
 template <class T>
 bool has_order(const Modulus<T>& p, T root, std::size_t order) {
-  return order == 1 ? root == 1 : p.pow(root, order / 2) == p.max();
+  if (std::has_single_bit(order)) return order == 1 ? root == 1 : p.pow(root, order / 2) == p.max();
+  const auto falls_short = [&](PrimePower q) { return p.pow(root, order / q.prime) == 1; };
+  return p.pow(root, order) == 1 && std::ranges::none_of(factor(order), falls_short);
 }
 
-/// The least of the n roots of x^n + 1.
+/// The least number of order 2n.
 template <class T>
 T least_negacyclic_root(const Modulus<T>& p, std::size_t n) {
   // Where the roots are dense, counting up meets one after about p / n powers of 32 products or fewer.
@@ -62,20 +69,19 @@ T least_negacyclic_root(const Modulus<T>& p, std::size_t n) {
     while (!has_order(p, candidate, 2 * n)) ++candidate;
     return candidate;
   }
-  // They are the odd powers of any one of them, and the second half is the first negated.
+  // They are the powers of any one of them that are prime to 2n.
   constexpr std::size_t share = std::size_t{1} << 16;
   const auto root = static_cast<T>(any_root(2 * n, p.value()));
   const Multiplier<T> step = p.multiplier(p.mul(root, root));
-  std::vector<T> least((n / 2 + share - 1) / share);
+  std::vector<T> least((n + share - 1) / share, root);
   parallel_for(least.size(), threads(), [&](std::size_t index, int /*worker*/) {
     T power = p.pow(root, 2 * share * index + 1);
-    T best = power;
-    for (std::size_t j = 0; j < std::min(share, n / 2); ++j, power = p.mul(power, step)) {
-      best = std::min({best, power, p.value() - power});
+    for (std::size_t j = share * index; j < std::min(share * (index + 1), n);
+         ++j, power = p.mul(power, step)) {
+      if (power < least[index] && gcd(2 * j + 1, n) == 1) least[index] = power;
     }
-    least[index] = best;
   });
-  return least.empty() ? root : std::ranges::min(least);
+  return std::ranges::min(least);
 }
 
 template <class T>
@@ -99,7 +105,6 @@ T chosen_root(const Modulus<T>& p, std::size_t length, const NttOptions& options
 
 u128 any_root(std::size_t order, u128 p) {
   const Modulus<u128> field(p);
-  // Every non-square yields one.
   for (unsigned base = 1;; ++base) {
     const u128 root = field.pow(base, (p - 1) / order);
     if (has_order(field, root, order)) return root;
@@ -108,7 +113,7 @@ u128 any_root(std::size_t order, u128 p) {
 
 template <class T>
 NttSpec<T> checked_spec(std::size_t length, AnyModulus prime, const NttOptions& options) {
-  require_length(length);
+  require_length(length, options.order);
   const Modulus<T> p = prime.in_words<T>();
   require_roots(length, p.max(), options.wrap, width<T>);
   const T shift = options.shift.modulo(p);

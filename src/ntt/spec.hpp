@@ -9,7 +9,7 @@ namespace moduli::detail {
 template <class T>
 NttSpec<T> checked_spec(std::size_t length, AnyModulus prime, const NttOptions& options);
 
-/// Some root of this order, a power of two that divides p - 1. It needs no factoring.
+/// Some root of this order, which divides p - 1. That need not be factored.
 u128 any_root(std::size_t order, u128 p);
 
 }  // namespace moduli::detail

@@ -56,7 +56,7 @@ void transform(bool inverse, const View& a, const View& out, Moduli primes, cons
           run(*plans[place], inverse, values + row * length, 1, site);
         });
   }
-  if (!in_place) copy(work, out, site.stream());
+  if (!in_place) copy(work, out, site.placement());
 }
 
 void transform(bool inverse, const View& a, const View& out, const Moduli& given, const NttOptions& options,

@@ -132,7 +132,7 @@ TEST_F(Cli, TransformsRefuseWhatCannotWork) {
   expect_refusal("seq 32 | moduli ntt - --mod 17", "97");
   expect_refusal("seq 8 | moduli ntt - --mod 49", "prime");
   expect_refusal("seq 8 | moduli ntt - --mod 2^128", "prime");
-  expect_refusal("seq 7 | moduli ntt - --mod 17", "power of two");
+  expect_refusal("seq 7 | moduli ntt - --mod 17", "a length that divides 16");
   expect_refusal("seq 8 | moduli ntt - --mod 17 --root 4", "order");
   expect_refusal("seq 8 | moduli ntt - --mod 17 --wrap sideways", "cyclic,negacyclic");
   expect_refusal("seq 8 | moduli ntt -", "--mod is required");

@@ -4,8 +4,7 @@
 #include <atomic>
 #include <thread>
 
-#include "moduli/convolve.hpp"
-#include "moduli/number_theory.hpp"
+#include "moduli/moduli.hpp"
 #include "ntt/oracle.hpp"
 #include "support/seed.hpp"
 
@@ -159,6 +158,8 @@ TEST_F(OnGpu, IsCapturedInAGraphFromItsFirstCall) {
     ntt.forward(all, on...);
     ntt.multiply(all.subspan(0, n), all.subspan(n, n), on...);
     convolve(all.subspan(0, 100), all.subspan(100, 100), all.subspan(200, 199), 1'000'000'007, on...);
+    matpow(shaped(all.subspan(0, 400), {20, 20}), 3, all.subspan(0, 400), 1000, on...);
+    sum(all, all.subspan(7, 1), 1000, on...);
   };
   cudaGraph_t graph = nullptr;
   cudaGraphExec_t replay = nullptr;

@@ -52,7 +52,8 @@ TEST(NttPlan, TakesAModulusAndReducesRootAndShift) {
 }
 
 TEST(NttPlan, RefusesABadLength) {
-  EXPECT_THAT(refusal_of(12, 97), AllOf(HasSubstr("not a power of two"), HasSubstr("use 16")));
+  EXPECT_THAT(refusal_of(12, 97, {.order = Order::bit_reversed}),
+              AllOf(HasSubstr("not a power of two"), HasSubstr("use 16")));
   EXPECT_THAT(refusal_of(0, 97), HasSubstr("use 1"));
   EXPECT_THAT(refusal_of(SIZE_MAX, 97), HasSubstr("at most 2^30"));
   EXPECT_THAT(refusal_of(32, 17), AllOf(HasSubstr("length up to 16"), HasSubstr("the prime 97")));

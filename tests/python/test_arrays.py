@@ -177,6 +177,19 @@ def test_a_prime_for_each_row(kind):
         assert kind.read(moduli.ntt(kind.make(a), given_primes, **options, **kind.options)) == expected
 
 
+def test_residue_systems(kind):
+    base = [97, 193, 2**61 - 31]
+    x = [0, 5, -7, 10**20]
+    rows = kind.make(np.array([[value % q for value in x] for q in base]))
+    assert kind.read(moduli.rns.convert_base(rows, base, [1000], method="centred", **kind.options)) == [
+        [value % 1000 for value in x]
+    ]
+    assert kind.read(moduli.rns.rescale(rows, base, **kind.options)) == [[0, 0, 0, 43]] * 2
+    assert kind.read(moduli.rns.automorphism(rows, -1, base, **kind.options)) == [
+        [value % q for value in (0, -(10**20), 7, -5)] for q in base
+    ]
+
+
 def product(a, b, wrap):
     terms = [0] * (max(len(a), len(b)) if wrap else len(a) + len(b) - 1)
     for i, x in enumerate(a):

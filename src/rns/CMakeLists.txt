@@ -1,0 +1,1 @@
+moduli_sources(HOST automorphism.cpp bases.cpp CUDA cuda.cu)

@@ -1,0 +1,1 @@
+moduli_test(rns rns_test.cpp)
