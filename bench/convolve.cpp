@@ -9,6 +9,9 @@
 #include "moduli/moduli.hpp"
 // After the others, since its older versions define ulong as a macro.
 #include <flint/fmpz.h>
+#if __has_include(<flint/nmod.h>)
+#include <flint/nmod.h>
+#endif
 #include <flint/nmod_poly.h>
 
 namespace moduli::cli {

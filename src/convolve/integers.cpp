@@ -22,7 +22,11 @@ bool is_worth_transforms(size_t longer, size_t shorter) {
 }
 
 void multiply_by_gmp(Limbs longer, Limbs shorter, std::span<uint64_t> out) {
-  if (overlap(longer, out) || overlap(shorter, out)) {
+  // Making views would take as long as a short product.
+  const auto meets_out = [out](Limbs factor) {
+    return factor.data() < out.data() + out.size() && out.data() < factor.data() + factor.size();
+  };
+  if (meets_out(longer) || meets_out(shorter)) {
     auto apart = zeros<uint64_t>(out.size());
     multiply_by_gmp(longer, shorter, apart);
     std::ranges::copy(apart, out.begin());
