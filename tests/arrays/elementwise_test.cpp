@@ -204,6 +204,17 @@ TEST_P(Elementwise, SharesALongArrayAndLetsTheOutputOverlap) {
       equal(square.values(), each(400, [](size_t i) { return (1000 + i - (i % 20 * 20 + i / 20)) % 1000; })));
 }
 
+TEST_P(Elementwise, TransposesALargeArray) {
+  constexpr size_t rows = 37;
+  constexpr size_t columns = 2100;
+  const Bigs a = each(rows * columns, [](size_t i) { return i; });
+  const Numbers x(a, Element::of<int>(), {columns, rows}, device()),
+      out(a, Element::of<int>(), {rows, columns}, device());
+  addmod(x.view().swapped(0, 1), out.view(), out.view(), 1'000'000);
+  EXPECT_TRUE(
+      equal(out.values(), each(a.size(), [](size_t i) { return i + i % columns * rows + i / columns; })));
+}
+
 TEST_P(Elementwise, NamesTheFirstFailureAndWritesNothing) {
   Bigs a(30'000, 4);
   a[20'003] = -3;

@@ -63,7 +63,9 @@ class Folder {
 
   template <class T>
   void along_terms(std::size_t first, std::size_t end) {
-    block_.operands[factors_] = block_.out = {&totals_, kernel_.granule - 1, false};
+    // A total goes through memory, so a long run needs several granules of them in flight.
+    const std::size_t totals = kernel_.granule * (end_term_ - first_term_ >= 4 * max_block ? 8 : 1);
+    block_.operands[factors_] = block_.out = {&totals_, totals - 1, false};
     block_.one_modulus = true;
     std::optional<Modulus<T>> m;
     for (std::size_t output = first; output < end; ++output) {
@@ -73,10 +75,10 @@ class Folder {
         std::memcpy(&word, block_.moduli.data, sizeof word);
         m = modulus_of(word);
       }
-      terms_.fill(&totals_, 0, kernel_.granule, &neutral_);
+      terms_.fill(&totals_, 0, totals, &neutral_);
       add_terms_of(output);
       T* const lanes = reinterpret_cast<T*>(&totals_);
-      for (std::size_t half = kernel_.granule / 2; half > 0; half /= 2) {
+      for (std::size_t half = totals / 2; half > 0; half /= 2) {
         for (std::size_t i = 0; i < half; ++i) {
           lanes[i] = map_.op == Op::mul ? m->mul(lanes[i], lanes[i + half])
                                         : add_reduced(lanes[i], lanes[i + half], m->value());
