@@ -90,6 +90,37 @@ class Call:
         """An operand, or if that does not fit 128 bits its remainders."""
         return self.exact(index) or remainders(self.on_host(self.operands[index]), self.host_moduli())
 
+    def rows(self, axis: int) -> tuple[Array, _native.Moduli, int]:
+        """The first operand, a modulus for each of its rows along the axis, and that axis from the end.
+
+        The moduli broadcast as in `mod` if they have the axis with size 1, and else over the other axes.
+        """
+        exact = self.exact(0)
+        shape = np.asarray(self.operands[0].host).shape if exact is None else exact.shape
+        axis = integer(axis)
+        if not -len(shape) <= axis < len(shape):
+            raise ValueError(f"an array of shape {shape} has no axis {axis} to work along")
+        axis = axis % len(shape) - len(shape)
+        given = self.moduli_array
+        has_the_axis = len(given.shape) >= -axis and given.shape[axis] == 1
+        each = given.at(axis, 0) if has_the_axis else given
+        others = np.delete(shape, axis).tolist()
+        if len(each.shape) > len(others) or any(
+            size not in (1, rows) for size, rows in zip(each.shape[::-1], others[::-1], strict=False)
+        ):
+            raise ValueError(
+                f"moduli of shape {given.shape} do not fit the shape {shape}: give one, or one for each row"
+            )
+        if exact is None:
+            moduli = self.host_moduli()
+            spread = moduli if has_the_axis or moduli.ndim < -axis else np.expand_dims(moduli, axis)
+            exact = remainders(self.on_host(self.operands[0]), spread)
+        return (
+            exact,
+            _native.Moduli.many(each, self.bound >> 127 != 0, self.where) if has_the_axis else self.moduli,
+            axis,
+        )
+
     def on_host(self, operand: Operand) -> NDArray[Any]:
         if operand.host is not None:
             host = np.asarray(operand.host, object if isinstance(operand.host, int) else None)
@@ -147,7 +178,7 @@ class Call:
             return self.of_same_kind(values)
         out = self._out.value
         if not isinstance(out, np.ndarray) or not (out.dtype.kind == "O" or out.dtype == values.dtype):
-            raise TypeError(f"out cannot hold the result: give a NumPy array of {values.dtype}")
+            raise ValueError(f"out cannot hold the result: give a NumPy array of {values.dtype}")
         np.copyto(out, values)
         return out
 

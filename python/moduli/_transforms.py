@@ -8,7 +8,7 @@ from numpy.typing import NDArray
 from . import _native
 from ._call import NOTHING, Call
 from ._native import Array
-from ._operands import Integers, integer, remainders
+from ._operands import Integers, integer
 
 
 def _to_end(array: Array, axis: int) -> Array:
@@ -22,26 +22,14 @@ def _to_end(array: Array, axis: int) -> Array:
 def _transform(
     inverse: bool, call: Call, root: int | None, shift: int, wrap: str, order: str, axis: int
 ) -> Any:
-    a = call.exact(0)
-    shape = np.asarray(call.operands[0].host).shape if a is None else a.shape
-    if not -len(shape) <= integer(axis) < len(shape):
-        raise ValueError(f"an array of shape {shape} has no axis {axis} to transform")
-    axis = axis % len(shape) - len(shape)
-    primes = call.moduli_array
-    has_the_axis = len(primes.shape) == len(shape) and primes.shape[axis] == 1
-    if a is None:
-        each = call.host_moduli()
-        a = remainders(
-            call.on_host(call.operands[0]),
-            each if has_the_axis or each.ndim < -axis else np.expand_dims(each, axis),
-        )
-    moduli = _native.Moduli.many(primes.at(axis, 0), False, call.where) if has_the_axis else call.moduli
+    a, moduli, axis = call.rows(axis)
+    wrap, order = str(wrap), str(order)
     root, shift = (None if root is None else integer(root)), integer(shift)
-    if primes is NOTHING:
+    if call.moduli_array is NOTHING:
         root, shift = (None if root is None else root % (call.bound + 1)), shift % (call.bound + 1)
     rows = _to_end(a, axis)
     return call.result(
-        shape,
+        a.shape,
         lambda to: _native.ntt(
             inverse, rows, _to_end(to, axis), moduli, root, shift, wrap, order, call.where
         ),
@@ -166,10 +154,12 @@ def convolve(
     """
     call = Call((a, b), 2**64 if m is None else m, out, device)
     x, y = call.residues(0), call.residues(1)
+    wrap = None if wrap is None else str(wrap)
     shape = _native.convolve_shape(x, y, wrap)
     if m is not None:
         return call.result(shape, lambda to: _native.convolve(x, y, to, call.one_modulus(), wrap, call.where))
     typed = all(operand.is_array and not operand.is_objects for operand in call.operands)
+    typed = typed and getattr(out, "dtype", None) is not np.dtype(object)
     if typed and _largest_of_type(x) * _largest_of_type(y) * min(x.shape[-1], y.shape[-1]) < 2**63:
 
         def fill(to: Array) -> None:

@@ -8,7 +8,7 @@ from typing import Any
 from . import _native
 from ._call import Call
 from ._native import Array
-from ._operands import Integers, integer, listed_moduli, remainders
+from ._operands import Integers, integer, listed_moduli
 
 __all__ = ["automorphism", "convert_base", "rescale"]
 
@@ -73,8 +73,8 @@ def automorphism(
     [1, 4, 14, 2]
     """
     call = Call((a,), m, out, device)
-    rows = call.exact(0) or remainders(call.on_host(call.operands[0]), call.host_moduli()[..., None])
+    rows, moduli, _ = call.rows(-1)
+    order = None if order is None else str(order)
     return call.result(
-        rows.shape,
-        lambda to: _native.automorphism(rows, integer(g) % 2**32, to, call.moduli, order, call.where),
+        rows.shape, lambda to: _native.automorphism(rows, integer(g) % 2**32, to, moduli, order, call.where)
     )

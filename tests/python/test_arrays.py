@@ -173,7 +173,7 @@ def test_a_prime_for_each_row(kind):
     expected = [
         [moduli.ntt(row.tolist(), p, **options) for row, p in zip(rows, each, strict=True)] for rows in a
     ]
-    for given_primes in (each, kind.make(np.array(each).reshape(1, 3, 1))):
+    for given_primes in (each, [[p] for p in each], kind.make(np.array(each).reshape(1, 3, 1))):
         assert kind.read(moduli.ntt(kind.make(a), given_primes, **options, **kind.options)) == expected
 
 

@@ -52,6 +52,7 @@ def test_result_kinds():
     assert moduli.is_prime(np.arange(3)).dtype == bool
     assert moduli.convolve(np.ones(3, np.int16), np.ones(2, np.int32)).dtype == np.int64
     assert moduli.convolve(np.ones(3, np.int32), np.ones(2, np.int32)).dtype == object
+    assert moduli.convolve(np.ones(2, "i1"), np.ones(2, "i1"), out=np.zeros(3, object)).tolist() == [1, 2, 1]
     assert moduli.mod(np.ones((2, 3), int).T, 7).flags.f_contiguous
 
 
@@ -119,6 +120,8 @@ def test_wrong_types(call):
         (lambda: moduli.matinv([[7]], 7), "singular"),
         (lambda: moduli.ntt([1, 2], 15), "not prime"),
         (lambda: moduli.ntt([1, 2], 17, wrap="acyclic"), "negacyclic"),
+        (lambda: moduli.ntt([1, 2], 17, wrap=None), "negacyclic"),
+        (lambda: moduli.ntt([[1, 2]] * 2, [17, 13, 5], axis=np.uint8(1)), "one for each row"),
         (lambda: moduli.factor(2**128), "below 2"),
         (lambda: moduli.factor(-6), "negative"),
         (lambda: moduli.mod(1, 7, device="cuda:99"), "missing"),
