@@ -36,7 +36,7 @@ std::vector<Side> primes(bool all_prime) {
 }
 
 std::shared_ptr<nmod_mat_struct> flint_matrix(const Words& words, std::size_t n, std::uint64_t p) {
-  const std::shared_ptr<nmod_mat_struct> matrix(new nmod_mat_struct, [](nmod_mat_struct* spent) {
+  std::shared_ptr<nmod_mat_struct> matrix(new nmod_mat_struct, [](nmod_mat_struct* spent) {
     nmod_mat_clear(spent);
     delete spent;
   });

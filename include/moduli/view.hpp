@@ -132,7 +132,7 @@ struct Output : View {
 
   template <std::ranges::contiguous_range R>
   requires std::ranges::borrowed_range<R> && std::ranges::output_range<R, std::ranges::range_value_t<R>>
-  Output(R&& host) : View(host) {}
+  Output(R&& host) : View(host) {}  // NOLINT(bugprone-forwarding-reference-overload): an Output is no range.
   template <Integer I>
   requires(!std::is_const_v<I>) Output(DeviceSpan<I> span) : View(span) {}
   template <Integer I>

@@ -51,6 +51,29 @@ class Replacements {
   int used_ = 0;
 };
 
+/// The operands, the moduli and the output.
+using Views = std::array<const View*, 5>;
+
+/// At the site, with no input that the output would overwrite before it is read.
+Views prepared(Op op, Views views, Site& site, Replacements& replacements) {
+  const View& moduli = *views[3];
+  const View*& out = views[4];
+  if (out != nullptr && site.is_gpu()) out = replacements.hold(site.output(*out));
+  for (int i = 0; i < 4; ++i) {
+    const View* view = views[i];
+    if (view == nullptr) continue;
+    if (view->is_number()) {
+      const bool is_residue = i < 3 && op != Op::is_prime && !(op == Op::pow && i == 1);
+      if (is_residue && moduli.is_number())
+        views[i] = replacements.hold(reduced_number(*view, moduli.number));
+    } else if (view->on_gpu != site.is_gpu() ||
+               (out != nullptr && !same_places(*view, *out) && overlap(*view, *out))) {
+      views[i] = replacements.hold(site.copy_of(*view));
+    }
+  }
+  return views;
+}
+
 std::size_t run(const MapJob& job, bool may_fail, const Site& site) {
   if constexpr (MODULI_CUDA) {
     if (site.is_gpu()) return cuda::map(job, may_fail, site.device(), site.stream());
@@ -67,21 +90,8 @@ std::size_t map(Op op, const Operands& given, const View* out, const Shape& size
   }
   if (sizes.size() == 0) return no_failure;
 
-  std::array<const View*, 5> views = {given[0], given[1], given[2], &m.view, out};
   Replacements replacements;
-  if (out != nullptr && site.is_gpu()) views[4] = replacements.hold(site.output(*out));
-  for (int i = 0; i < 4; ++i) {
-    const View* view = views[i];
-    if (view == nullptr) continue;
-    if (view->is_number()) {
-      const bool is_residue = i < 3 && op != Op::is_prime && !(op == Op::pow && i == 1);
-      if (is_residue && m.view.is_number())
-        views[i] = replacements.hold(reduced_number(*view, m.view.number));
-    } else if (view->on_gpu != site.is_gpu() ||
-               (out != nullptr && !same_places(*view, *views[4]) && overlap(*view, *views[4]))) {
-      views[i] = replacements.hold(site.copy_of(*view));
-    }
-  }
+  const Views views = prepared(op, {given[0], given[1], given[2], &m.view, out}, site, replacements);
 
   const bool may_fail = op == Op::pow ? given[1]->element.is_signed : !is_light(op) && op != Op::is_prime;
   MapJob job;

@@ -52,14 +52,14 @@ class ModularProduct {
     const View room = carve({factors_.words(radix_->moduli().size())}, Element::of<std::uint64_t>());
     // The primes hold the terms of reduced operands only.
     scratch += product_bytes();
-    const auto reduced = [&](const View& operand) -> View {
-      const Output residues = carve(operand.shape, residue_);
+    const auto reduced = [&](const View& operand) {
+      Output residues = carve(operand.shape, residue_);
       scratch += operand.shape.size() * residue_.bytes;
       mod(operand, residues, m_, site.placement());
       return residues;
     };
     factors_.a = reduced(factors_.a);
-    factors_.b = factors_.is_square ? factors_.a : reduced(factors_.b);
+    factors_.b = factors_.is_square ? factors_.a : View(reduced(factors_.b));
     const View products = multiply_modulo(radix_->moduli(), factors_, room, site);
     const Modulus<u128> m = m_.in_words<u128>();
     for_each_part(products, [&](size_t first, size_t count) {
