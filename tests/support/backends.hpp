@@ -19,6 +19,9 @@ struct Backend {
   int threads;
 };
 
+/// GoogleTest would print its bytes, padding included.
+inline void PrintTo(const Backend& backend, std::ostream* out) { *out << backend.name; }
+
 inline std::vector<Backend> all_backends() {
   const Isa best = supported_isas().back();
   return {{"scalar", Device::cpu(), Isa::scalar, 1},
