@@ -3,6 +3,7 @@
 #include <nanobind/stl/string.h>
 #include <nanobind/stl/vector.h>
 
+#include "arrays/formulas.hpp"
 #include "convert.hpp"
 #include "moduli/matrices.hpp"
 
@@ -32,7 +33,7 @@ void run(int operation, const View& a, const View& b, const Output& out, const M
          const Placement& where) {
   const auto one = [&]() -> AnyModulus {
     if (!m.view.is_number()) throw std::invalid_argument("this call takes one modulus: give an integer");
-    return m.view.number == 0 ? AnyModulus(Modulus<u128>::power_of_two(128)) : m.view.number;
+    return detail::modulus_of(m.view.number);
   };
   switch (operation) {
     case mod:

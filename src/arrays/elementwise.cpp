@@ -103,15 +103,16 @@ std::size_t map(Op op, const Operands& given, const View* out, const Shape& size
   lay_out(sizes, AxisOrder(sizes, may_fail ? nullptr : views[4]), views, job.space,
           std::array{&job.operands[0], &job.operands[1], &job.operands[2], &job.moduli, &job.out});
 
-  std::size_t failure = no_failure;
+  // A failure must not leave the caller's output half written.
   const bool checks_first =
       may_fail && (out == nullptr || (views[4]->data == out->data && !where.output_is_disposable));
-  for (const bool writes : {false, true}) {
-    job.writes = writes;
-    if (failure == no_failure && (writes ? out != nullptr : checks_first)) {
-      failure = run(job, may_fail && !(writes && checks_first), site);
-    }
+  if (checks_first) {
+    job.writes = false;
+    const std::size_t failure = run(job, true, site);
+    if (failure != no_failure || out == nullptr) return failure;
   }
+  job.writes = true;
+  const std::size_t failure = run(job, may_fail && !checks_first, site);
   if (failure == no_failure) site.finish();
   return failure;
 }

@@ -20,6 +20,11 @@ inline bool same_array(const View& a, const View& b) {
   return a.element == b.element && a.shape.has_sizes_of(b.shape) && same_places(a, b);
 }
 
+/// The rest of an axis, from `first`.
+inline View rest_of(const View& view, int axis, std::size_t first) {
+  return view.slice(axis, first, view.shape[axis].size - first);
+}
+
 /// Whether the view may be read as a plain array of T.
 template <class T>
 bool is_row_of(const View& view) {

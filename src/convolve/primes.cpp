@@ -27,7 +27,7 @@ View as_rows(const View& flat, size_t rows, size_t count, size_t pitch) {
   return result;
 }
 
-View after(const View& row, size_t first) { return row.slice(-1, first, row.shape[-1].size - first); }
+View after(const View& row, size_t first) { return rest_of(row, -1, first); }
 
 template <class W>
 class PrimeProduct {

@@ -1,5 +1,6 @@
 // One plane's product, on the multiply-add units.
 #include "matrices/planes.hpp"
+#include "moduli/core/exact_doubles.hpp"
 #include "platform/shuffles.hpp"
 
 namespace moduli::MODULI_ISA {
@@ -39,8 +40,9 @@ MODULI_INLINE void take_limbs(const T* residues, size_t count, Limb limb, double
   for (size_t i = 0; i < count; ++i) {
     const std::uint64_t own = static_cast<std::uint64_t>(residues[i] >> limb.shift) & limb.mask;
     const std::uint64_t other = static_cast<std::uint64_t>(residues[i] >> limb.other_shift) & limb.other_mask;
-    // In the low bits of 1.5 * 2^52, since not every set converts 64-bit integers.
-    limbs[i] = __builtin_bit_cast(double, own - other + (0x4338'0000'0000'0000 - limb.constant)) - 0x1.8p52;
+    // In the rounder's low bits, since not every set converts 64-bit integers.
+    limbs[i] =
+        __builtin_bit_cast(double, own - other + (detail::rounder_bits - limb.constant)) - detail::rounder;
   }
 }
 

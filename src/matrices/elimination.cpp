@@ -14,11 +14,6 @@ namespace {
 
 using std::size_t;
 
-/// The rest of an axis, from `first`.
-View from(const View& view, int axis, size_t first) {
-  return view.slice(axis, first, view.shape[axis].size - first);
-}
-
 class Elimination {
  public:
   /// Works on a copy of a, with room for so many more columns.
@@ -32,7 +27,7 @@ class Elimination {
     mod(a, Output(work_.slice(1, 0, columns_)), prime_, site_.placement());
   }
 
-  [[nodiscard]] Output extra() const { return Output(from(work_, 1, columns_)); }
+  [[nodiscard]] Output extra() const { return Output(rest_of(work_, 1, columns_)); }
 
   /// Returns the rank. If only a full one matters, it stops at the first column with no pivot.
   size_t eliminate(bool needs_full_rank) {
@@ -40,7 +35,7 @@ class Elimination {
     for (size_t column = 0; column < columns_ && rank < work_.shape[0].size; column += width_) {
       poll();
       const size_t width = std::min(width_, columns_ - column);
-      rank += clear_panel(from(from(work_, 0, rank), 1, column), width);
+      rank += clear_panel(rest_of(rest_of(work_, 0, rank), 1, column), width);
       if (needs_full_rank && rank != column + width) break;
     }
     return rank;
@@ -74,13 +69,13 @@ class Elimination {
     for (size_t i = 0; i < pivots; ++i) {
       if (panel.rows()[i] != i) swap_rows(rest.at(0, i), rest.at(0, panel.rows()[i]));
     }
-    const View right = from(rest, 1, width);
+    const View right = rest_of(rest, 1, width);
     if (pivots == 0 || right.shape.size() == 0) return pivots;
     const View upper = upper_.slice(0, 0, width).slice(1, 0, right.shape[1].size);
     matmul(panel.transform(), right.slice(0, 0, pivots), Output(upper), prime_, site_.placement());
     if (pivots == width) copy(upper, right.slice(0, 0, width), site_.stream());
     if (pivots < rest.shape[0].size) {
-      multiply({from(rest, 0, pivots).slice(1, 0, width), upper, from(right, 0, pivots), prime_, true},
+      multiply({rest_of(rest, 0, pivots).slice(1, 0, width), upper, rest_of(right, 0, pivots), prime_, true},
                site_);
     }
     return pivots;

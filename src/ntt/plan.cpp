@@ -26,11 +26,6 @@ std::size_t other_rows_in(std::size_t other_size, std::size_t size, std::size_t 
                               std::to_string(length));
 }
 
-template <class A, class B>
-bool same_array(const A& a, const B& b) {
-  return a.data() == b.data() && a.size() == b.size();
-}
-
 /// Calls work(back end, data, rows), with a stream as well if the back end is a GPU.
 template <class T, class Work>
 void run(const detail::NttPlan<T>& plan, DeviceSpan<T> values, Stream stream, const Work& work) {
@@ -113,7 +108,7 @@ void Ntt<T>::square(DeviceSpan<T> values, Stream stream) const {
 
 template <ArrayWord T>
 void Ntt<T>::multiply(std::span<T> values, std::span<const T> others) const {
-  if (same_array(values, others)) return square(values);
+  if (detail::same_array(values, others)) return square(values);
   const std::size_t rows = rows_in(values.size(), length());
   const std::size_t other_rows = other_rows_in(others.size(), values.size(), length());
   if (rows == 0) return;
@@ -140,7 +135,7 @@ void Ntt<T>::multiply(DeviceSpan<T> values, DeviceSpan<const T> others, Stream s
 template <ArrayWord T>
 void Ntt<T>::multiply(DeviceSpan<T> values, DeviceSpan<const T> others, Workspace workspace,
                       Stream stream) const {
-  if (same_array(values, others)) return square(values, stream);
+  if (detail::same_array(values, others)) return square(values, stream);
   const std::size_t rows = rows_in(values.size(), length());
   const std::size_t other_rows = other_rows_in(others.size(), values.size(), length());
   if (rows == 0) return;

@@ -5,6 +5,7 @@
 #include <bit>
 #include <cstdint>
 
+#include "moduli/core/exact_doubles.hpp"
 #include "platform/shuffles.hpp"
 
 #if MODULI_HAS_VECTORS
@@ -54,7 +55,7 @@ inline F64s real_of(U64s a) { return real_of_halves(a, 0x4530'0000'0000'0000, 0x
 inline F64s real_of_signed(U64s a) {
   return real_of_halves(a, 0x4530'0000'8000'0000, 0x1p84 + 0x1p63 + 0x1p52);
 }
-inline U64s word_of_small(F64s a) { return U64s(a + 0x1.8p52) - 0x4338'0000'0000'0000; }
+inline U64s word_of_small(F64s a) { return U64s(a + detail::rounder) - detail::rounder_bits; }
 inline U64s load_halves(const void* from) { return U64s(_mm256_cvtepu32_epi64(load<__m128i>(from))); }
 #endif
 
