@@ -1,1 +1,1 @@
-moduli_test(rns rns_test.cpp)
+moduli_test(rns rns_test.cpp seal_test.cpp)
