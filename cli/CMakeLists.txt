@@ -9,6 +9,7 @@ target_link_libraries(moduli_timing PUBLIC moduli moduli_internal PRIVATE nlohma
 
 add_executable(moduli_cli
   main.cpp arguments.cpp number.cpp tokens.cpp read_numbers.cpp print_numbers.cpp
+  residue_file.cpp transform_arguments.cpp
   arithmetic.cpp
   bench.cpp bench_arrays.cpp bench_mersenne.cpp bench_products.cpp bench_transforms.cpp
   convolve.cpp
@@ -16,8 +17,10 @@ add_executable(moduli_cli
   info.cpp
   isprime.cpp
   mersenne.cpp
+  multiply.cpp
   ntt.cpp
   primes.cpp
+  rns.cpp
 )
 set_target_properties(moduli_cli PROPERTIES OUTPUT_NAME moduli)
 target_link_libraries(moduli_cli PRIVATE moduli_timing CLI11::CLI11 ${GMPXX_LIBRARY} GMP::gmp)

@@ -27,6 +27,8 @@ struct Arguments {
   std::optional<Device> device;  ///< Known to be present. Empty if the command is to choose.
 
   [[nodiscard]] bool has(const std::string& name) const { return given.contains(name); }
+  /// For a job that the CPU finishes before a GPU has started.
+  [[nodiscard]] Device device_or_cpu() const { return device.value_or(Device::cpu()); }
   /// Empty if the option was not given.
   [[nodiscard]] std::string text(const std::string& name) const;
   /// The value of an option that was given, in any form that parse_number takes.
@@ -51,6 +53,11 @@ Command factor_command();
 Command primes_command();
 Command ntt_command();
 Command convolve_command();
+Command multiply_command();
+Command square_command();
+Command convert_base_command();
+Command rescale_command();
+Command automorphism_command();
 Command mersenne_command();
 Command bench_command();
 

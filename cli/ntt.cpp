@@ -1,31 +1,35 @@
 #include "moduli/ntt.hpp"
 
-#include "cli/command.hpp"
-#include "cli/number.hpp"
-#include "cli/number_file.hpp"
+#include "cli/residue_file.hpp"
+#include "cli/transform_arguments.hpp"
 #include "moduli/number_theory.hpp"
 
 namespace moduli::cli {
 namespace {
 
-void run(const Arguments& arguments) {
-  const Modulus<u128> prime = parse_modulus(arguments.text("--mod"), "--mod");
-  // Starting a GPU takes longer than the CPU's whole transform.
-  NttOptions options{.device = arguments.device.value_or(Device::cpu())};
-  if (arguments.text("--wrap") == "negacyclic") options.wrap = Wrap::negacyclic;
-  if (arguments.text("--order") == "bit-reversed") options.order = Order::bit_reversed;
-  if (arguments.has("--root")) options.root = reduce(parse_number(arguments.text("--root"), "--root"), prime);
-  if (arguments.has("--shift")) {
-    options.shift = reduce(parse_number(arguments.text("--shift"), "--shift"), prime);
+template <Word T>
+Fields describe(const TransformArguments& transform, const Layout& layout) {
+  NttOptions on_host = transform.options;
+  on_host.device = Device::cpu();
+  std::vector<u128> roots;
+  for (const u128 prime : transform.primes) roots.push_back(Ntt<T>(layout.length, prime, on_host).root());
+  if (roots.size() > 1) {
+    return {{"moduli", decimals(transform.primes)}, {"length", layout.length}, {"roots", decimals(roots)}};
   }
+  return {{"modulus", to_string(transform.primes.front())},
+          {"length", layout.length},
+          {"root", to_string(roots.front())}};
+}
 
-  with_word_for(prime, [&]<class T>(T /*word*/) {
-    std::vector<T> values = read_residues<T>(arguments.text("FILE"), prime);
-    const Ntt<T> ntt(values.size(), prime, options);
-    arguments.has("--inverse") ? ntt.inverse(values) : ntt.forward(values);
-    print_numbers(
-        values, arguments.json,
-        {{"modulus", to_string(prime.value())}, {"length", values.size()}, {"root", to_string(ntt.root())}});
+void run(const Arguments& arguments) {
+  const TransformArguments transform(arguments);
+  with_word_for(transform.primes, [&]<class T>(T /*word*/) {
+    Residues<T> file = read_residue_file<T>(arguments, transform.primes);
+    const Output rows = file.polynomials();
+    arguments.has("--inverse") ? intt(rows, rows, transform.primes, transform.options)
+                               : ntt(rows, rows, transform.primes, transform.options);
+    print_numbers(file.values, arguments.json,
+                  arguments.json ? describe<T>(transform, file.layout) : Fields());
   });
 }
 
@@ -36,15 +40,14 @@ Command ntt_command() {
   return {
       "ntt",
       "The number-theoretic transform of a file of numbers",
-      {{"FILE", required, "A power-of-two count of integers, or - for standard input"},
-       {"--mod", required, "A prime below 2^128 that is 1 modulo the count; negacyclic, twice the count",
-        "P"},
-       {"--inverse", flag, "Undo the transform that has the same options"},
-       {"--root", optional, "A root of unity whose order is the count; negacyclic, twice the count", "W"},
-       {"--shift", optional, "Cyclic only: evaluate at S times the root's powers (default: 1)", "S"},
-       {"--wrap", optional, "The ring: x^n-1 (the default) or x^n+1", "", {"cyclic", "negacyclic"}},
-       {"--order", optional, "Of the transformed side (default: natural)", "", {"natural", "bit-reversed"}}},
-      {"values.txt --mod 998244353", "- --mod 2^64-2^32+1 --inverse --wrap negacyclic --order bit-reversed"},
+      with_transform_file_options(
+          {{"--inverse", flag, "Undo the transform that has the same options"},
+           {"--root", optional, "A root of unity whose order is the length; negacyclic, twice that", "W"},
+           {"--shift", optional, "Cyclic only: evaluate at S times the root's powers (default: 1)", "S"},
+           wrap_option("The ring: x^n-1 (the default), or x^n+1, for which 2n divides P-1"),
+           order_option("Of the transformed side (default: natural)")}),
+      {"values.txt --mod 998244353", "- --mod 2^64-2^32+1 --inverse --wrap negacyclic --order bit-reversed",
+       "rows.txt --mod 12289,40961 --length 1024", "trace.csv --mod 15*2^27+1 --columns 8"},
       run};
 }
 

@@ -5,6 +5,7 @@
 #include <cstdlib>
 #include <stdexcept>
 
+#include "arrays/formulas.hpp"
 #include "cli/output.hpp"
 #include "moduli/number_theory.hpp"
 
@@ -82,10 +83,6 @@ class Parser {
   double bits_ = 0;  // Of all the powers so far.
 };
 
-mpz_class from_word(u128 x) {
-  return (mpz_class(static_cast<std::uint64_t>(x >> 64)) << 64) + static_cast<std::uint64_t>(x);
-}
-
 mpz_class parse_between(std::string_view text, const std::string& name, const mpz_class& least,
                         const mpz_class& most) {
   mpz_class value = parse_number(text, name);
@@ -105,8 +102,23 @@ u128 parse_bounded(std::string_view text, const std::string& name, u128 least, u
 }
 
 Modulus<u128> parse_modulus(std::string_view text, const std::string& name) {
-  const u128 word = low_bits(parse_between(text, name, 1, mpz_class(1) << 128));
-  return word == 0 ? Modulus<u128>::power_of_two(128) : Modulus(word);
+  return detail::modulus_of(low_bits(parse_between(text, name, 1, mpz_class(1) << 128)));
+}
+
+std::vector<u128> parse_moduli(std::string_view text, const std::string& name) {
+  std::vector<u128> moduli;
+  for (std::size_t start = 0; start <= text.size();) {
+    const std::size_t end = std::min(text.size(), text.find(',', start));
+    moduli.push_back(parse_bounded(text.substr(start, end - start), name, 1, ~u128{0}));
+    start = end + 1;
+  }
+  return moduli;
+}
+
+std::vector<std::string> decimals(const std::vector<u128>& numbers) {
+  std::vector<std::string> texts(numbers.size());
+  std::ranges::transform(numbers, texts.begin(), [](u128 x) { return to_string(x); });
+  return texts;
 }
 
 void exit_if_numbers_outgrow_memory() {
@@ -119,11 +131,21 @@ void exit_if_numbers_outgrow_memory() {
                           nullptr);
 }
 
+mpz_class from_word(u128 x) {
+  return (mpz_class(static_cast<std::uint64_t>(x >> 64)) << 64) + static_cast<std::uint64_t>(x);
+}
+
 mpz_class to_mpz(const Modulus<u128>& modulus) { return from_word(modulus.max()) + 1; }
 
 u128 low_bits(const mpz_class& x) {
   static_assert(GMP_NUMB_BITS == 64);
   return (u128{mpz_getlimbn(x.get_mpz_t(), 1)} << 64) | mpz_getlimbn(x.get_mpz_t(), 0);
+}
+
+std::optional<i128> to_i128(const mpz_class& x) {
+  static const mpz_class limit = mpz_class(1) << 127;
+  if (x < -limit || x >= limit) return std::nullopt;
+  return static_cast<i128>(x < 0 ? -low_bits(x) : low_bits(x));
 }
 
 u128 reduce(const mpz_class& x, const Modulus<u128>& modulus) {

@@ -142,8 +142,7 @@ std::vector<T> read(const std::string& path, const FromShort& from_short, const 
 
 template <Word T>
 std::vector<T> read_residues(const std::string& path, const Modulus<u128>& modulus) {
-  const auto word = static_cast<T>(modulus.value());
-  const Modulus<T> narrow = word == 0 ? Modulus<T>::power_of_two(detail::width<T>) : Modulus<T>(word);
+  const Modulus<T> narrow = AnyModulus(modulus).in_words<T>();
   return read<T>(
       path, [&](i128 x) { return narrow.add(x, 0); },
       [&](const mpz_class& x, const std::string& /*where*/) { return static_cast<T>(reduce(x, modulus)); });
@@ -153,17 +152,62 @@ template std::vector<std::uint32_t> read_residues(const std::string&, const Modu
 template std::vector<std::uint64_t> read_residues(const std::string&, const Modulus<u128>&);
 template std::vector<u128> read_residues(const std::string&, const Modulus<u128>&);
 
+template <Word T>
+std::vector<T> read_residues(const std::string& path, const std::vector<u128>& moduli,
+                             const RunLength& run_length) {
+  if (moduli.size() == 1) {
+    std::vector<T> values = read_residues<T>(path, Modulus(moduli.front()));
+    run_length(values.size());
+    return values;
+  }
+  // A number's modulus is known only at the file's end. Till then a long one waits aside, reduced by them
+  // all.
+  mpz_class product = 1;
+  for (const u128 m : moduli) product *= from_word(m);
+  constexpr auto aside = static_cast<i128>(u128{1} << 127);  // It has more digits than a short number.
+  std::vector<mpz_class> long_numbers;
+  const std::vector<i128> numbers = read<i128>(
+      path, [](i128 x) { return x; },
+      [&](const mpz_class& x, const std::string& /*where*/) {
+        long_numbers.emplace_back(x % product);
+        return aside;
+      });
+  const std::size_t run = run_length(numbers.size());
+  const std::vector<Modulus<u128>> each(moduli.begin(), moduli.end());
+  detail::require_host_memory(u128{numbers.size()} * sizeof(T), "the residues");
+  std::vector<T> values(numbers.size());
+  auto next_long = long_numbers.begin();
+  for (std::size_t i = 0; i < numbers.size(); ++i) {
+    const Modulus<u128>& m = each[i / run % each.size()];
+    values[i] = static_cast<T>(numbers[i] == aside ? reduce(*next_long++, m) : m.add(numbers[i], 0));
+  }
+  return values;
+}
+
+template std::vector<std::uint32_t> read_residues(const std::string&, const std::vector<u128>&,
+                                                  const RunLength&);
+template std::vector<std::uint64_t> read_residues(const std::string&, const std::vector<u128>&,
+                                                  const RunLength&);
+template std::vector<u128> read_residues(const std::string&, const std::vector<u128>&, const RunLength&);
+
 std::vector<i128> read_integers(const std::string& path) {
-  const mpz_class limit = mpz_class(1) << 127;
-  const auto from_long = [&](const mpz_class& x, const std::string& where) {
-    if (x < -limit || x >= limit) {
-      throw std::invalid_argument(where +
-                                  ": too large for an exact product: use -2^127 to 2^127-1, or --mod");
-    }
-    return static_cast<i128>(x < 0 ? -low_bits(x) : low_bits(x));
+  const auto from_long = [](const mpz_class& x, const std::string& where) {
+    if (const std::optional<i128> value = to_i128(x)) return *value;
+    throw std::invalid_argument(where + ": too large for an exact product: use -2^127 to 2^127-1, or --mod");
   };
   return read<i128>(
       path, [](i128 x) { return x; }, from_long);
+}
+
+mpz_class read_one_number(const std::string& path) {
+  Tokens tokens(path);
+  const Token token = first_number(tokens);
+  mpz_class value = parse_number(token.text, place(tokens, tokens.line()));
+  if (const Token second = tokens.next(); !second.text.empty()) {
+    throw std::invalid_argument(place(tokens, tokens.line()) + ": " + quote(second.text) +
+                                " follows the number: use a file of one number, with no separators in it");
+  }
+  return value;
 }
 
 }  // namespace moduli::cli

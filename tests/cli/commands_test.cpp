@@ -4,7 +4,6 @@
 #include <csignal>
 
 #include "cli/shell.hpp"
-#include "moduli/device.hpp"
 
 namespace moduli::test {
 namespace {
@@ -75,14 +74,6 @@ TEST_F(Cli, PrimesListsTheLargest) {
   expect_refusal("moduli primes --bits 50 --count -1", "use 0 to 1000000");
 }
 
-class CliOnDevice : public Shell, public testing::WithParamInterface<std::string> {
- protected:
-  void SetUp() override {
-    if (GetParam() == "cuda" && gpus().empty()) GTEST_SKIP() << "no GPU";
-  }
-  const std::string moduli_ = "moduli --device " + GetParam();
-};
-
 TEST_P(CliOnDevice, Ntt) {
   const std::string ntt = moduli_ + " ntt - ";
   expect_lines("seq 8 | " + ntt + "--mod 17", "2 1 12 3 13 6 14 8");
@@ -118,6 +109,18 @@ TEST_P(CliOnDevice, Convolve) {
                mpz_class(least * least).get_str() + ' ' + mpz_class(2 * least).get_str() + " 1");
 }
 
+TEST_P(CliOnDevice, MultiplyAndSquareMatchGmp) {
+  const std::string multiply = moduli_ + " multiply ";
+  expect_lines("for b in 7 -7 0; do " + multiply + "-6 $b; done", "-42 42 0");
+  expect_lines("echo -5 | " + multiply + "- -", "25");
+  EXPECT_EQ(run(moduli_ + " square 2^32 --json").out, "{\"result\": \"18446744073709551616\"}\n");
+  mpz_class a;
+  mpz_ui_pow_ui(a.get_mpz_t(), 3, 500'000);
+  write("a", a.get_str());
+  EXPECT_TRUE(run(moduli_ + " square a").out == mpz_class(a * a).get_str() + '\n');
+  EXPECT_TRUE(run(multiply + "- 1-2^700000 <a").out == mpz_class(a - (a << 700'000)).get_str() + '\n');
+}
+
 TEST_P(CliOnDevice, BenchTimesTheChosenRows) {
   EXPECT_THAT(run(moduli_ + " bench 30-bit/2^10").out,
               ContainsRegex("^ntt/" + GetParam() + "[^\n]* forward .*s/call[^\n]*\n$"));
@@ -125,8 +128,18 @@ TEST_P(CliOnDevice, BenchTimesTheChosenRows) {
               ContainsRegex("convolve/.*\"seconds\": [0-9]"));
 }
 
-INSTANTIATE_TEST_SUITE_P(On, CliOnDevice, testing::Values("cpu", "cuda"),
-                         [](const auto& instance) { return instance.param; });
+TEST_F(Cli, AnOperandIsANumberBeforeItIsAFile) {
+  write("12", "# A comment\n-0x10\n");
+  write("1.txt", "3");
+  expect_lines("moduli square 12; moduli square ./12; moduli multiply 1.txt <(echo 5)", "144 256 15");
+  expect_refusal("moduli multiply 2 absent.txt", "'absent.txt' is not an integer");
+  expect_refusal("moduli square 1.5", "No file of that name");
+  expect_refusal("moduli square 2^2^2", "is not an integer");
+  expect_refusal("moduli square 9^10000000000", "is too large");
+  expect_refusal("moduli square .", "cannot read .");
+  expect_refusal("moduli square -", "standard input has no numbers");
+  expect_refusal("echo 1,234 | moduli square -", "line 1: '234' follows the number");
+}
 
 TEST_F(Cli, TransformsRefuseWhatCannotWork) {
   expect_refusal("seq 32 | moduli ntt - --mod 17", "97");
@@ -173,8 +186,9 @@ TEST_F(Cli, BadUsageShowsWhatWorks) {
 }
 
 TEST_F(Cli, HelpHasExamples) {
-  for (const std::string command : {"", "info", "mulmod", "powmod", "invmod", "isprime", "factor", "primes",
-                                    "ntt", "convolve", "bench"}) {
+  for (const std::string command :
+       {"", "info", "mulmod", "powmod", "invmod", "isprime", "factor", "primes", "ntt", "convolve",
+        "multiply", "square", "convert-base", "rescale", "automorphism", "bench"}) {
     const Outcome outcome = run("moduli " + command + " --help");
     EXPECT_EQ(outcome.status, 0);
     EXPECT_THAT(outcome.out, HasSubstr("Examples:\n  moduli " + command));

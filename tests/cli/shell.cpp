@@ -51,4 +51,7 @@ void Shell::expect_refusal(const std::string& script, const std::string& part) c
   EXPECT_THAT(outcome.err, testing::HasSubstr(part)) << script;
 }
 
+INSTANTIATE_TEST_SUITE_P(On, CliOnDevice, testing::Values("cpu", "cuda"),
+                         [](const auto& instance) { return instance.param; });
+
 }  // namespace moduli::test

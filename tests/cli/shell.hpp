@@ -6,6 +6,8 @@
 #include <filesystem>
 #include <string>
 
+#include "moduli/device.hpp"
+
 namespace moduli::test {
 
 struct Outcome {
@@ -31,6 +33,15 @@ class Shell : public testing::Test {
 
  private:
   std::filesystem::path folder_;
+};
+
+/// Its tests run once on each device.
+class CliOnDevice : public Shell, public testing::WithParamInterface<std::string> {
+ protected:
+  void SetUp() override {
+    if (GetParam() == "cuda" && gpus().empty()) GTEST_SKIP() << "no GPU";
+  }
+  const std::string moduli_ = "moduli --device " + GetParam();
 };
 
 }  // namespace moduli::test
