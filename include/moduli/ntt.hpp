@@ -30,12 +30,15 @@ struct NttOptions {
   AnyInteger shift = 1;
   /// Where host data is worked on. A DeviceSpan is worked on where it lives.
   Device device = Device::cpu();
+  /// A forward transform may leave its results anywhere below 4p, and not the same on every back end.
+  bool lazy = false;
 };
 
 namespace detail {
 template <class T>
 class NttPlan;
-}
+class PreparedRows;
+}  // namespace detail
 
 /// A plan: immutable, cheap to copy, and safe to share between threads.
 /// Every call works in place on any multiple of n values, which need not be reduced.
@@ -70,6 +73,9 @@ class Ntt {
 
  private:
   std::shared_ptr<const detail::NttPlan<T>> plan_;
+  Wrap wrap_;
+  Device device_;
+  bool lazy_;
 };
 
 /// Transforms the last axis of any array, with a cached plan. The primes broadcast to the other axes.
@@ -77,5 +83,25 @@ void ntt(const View& a, const Output& out, const Moduli& primes, const NttOption
          Stream stream = nullptr);
 void intt(const View& a, const Output& out, const Moduli& primes, const NttOptions& options = {},
           Stream stream = nullptr);
+
+/// Low-degree extension along the last axis. `a` holds polynomials' values at the roots of unity, in natural
+/// order. `out`, whose length is a multiple of that, gets their transforms with the options.
+void extend(const View& a, const Output& out, const Moduli& primes, const NttOptions& options = {},
+            Stream stream = nullptr);
+
+/// Polynomials along the last axis, transformed once to be multiplied often. It holds its own copy, on their
+/// GPU or that of the options, and is immutable, cheap to copy, and safe to share between threads.
+class Prepared {
+ public:
+  /// The options give the ring, as for a transform. The primes broadcast to the other axes.
+  Prepared(const View& b, const Moduli& primes, const NttOptions& options = {}, Stream stream = nullptr);
+
+  [[nodiscard]] const Shape& shape() const;
+  /// Both `a` and the polynomials broadcast to the output, which may overlap `a`.
+  void multiply(const View& a, const Output& out, Stream stream = nullptr) const;
+
+ private:
+  std::shared_ptr<const detail::PreparedRows> rows_;
+};
 
 }  // namespace moduli

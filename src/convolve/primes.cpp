@@ -75,15 +75,7 @@ class PrimeProduct {
     W* const others = reinterpret_cast<W*>(other.data);
     const size_t count = rows.shape.size() / length;
     const size_t other_count = other.shape.size() / length;
-    if (!site_.is_gpu()) {
-      return values == others ? plan->cpu().square(values, count)
-                              : plan->cpu().multiply(values, count, others, other_count, true);
-    }
-    if (is_capturing(site_.stream())) plan->mark_captured();
-    const GpuNtt<W>& gpu = plan->gpu(site_.device());
-    if (values == others) return gpu.square(values, count, site_.stream());
-    gpu.multiply(values, count, others, other_count, {other.data, other.shape.size() * sizeof(W)},
-                 site_.stream());
+    detail::run({.work = values == others ? NttWork::square : NttWork::multiply, .values = values, .rows = count, .factors = values == others ? nullptr : others, .factor_gap = other_count == 1 ? -std::ptrdiff_t(length) : 0, .factors_are_spent = true}, *plan, site_.device(), site_.stream());
   }
 
   /// With n the length and t the tail, x^n + 1 is 2 modulo x^t - 1. So the product c is c1 + (x^n + 1) h,

@@ -3,6 +3,7 @@
 
 #include <cstddef>
 #include <memory>
+#include <span>
 
 #include "moduli/device.hpp"
 #include "moduli/ntt.hpp"
@@ -13,15 +14,50 @@ namespace moduli::detail {
 /// out[k] = sum over j of in[j] * (shift * root^k)^j mod prime, with k in the given order.
 template <class T>
 struct NttSpec {
-  std::size_t length;  ///< From 1. The back ends here take only powers of two.
+  std::size_t length;  ///< From 1. The back ends here take only powers of two from 2.
   T prime;             ///< Any prime that fits T. It is 2 only if the length is 1.
   T root;              ///< w: reduced, of order `length`.
   T shift;             ///< s: reduced, not 0. Negacyclic is the case s^2 = w, s^length = -1.
   Order order;
 };
 
+enum class NttWork {
+  forward,
+  lazy_forward,  ///< Its results are below 4p.
+  inverse,
+  prepare,  ///< Forward, to canonical words in the order that multiply_prepared takes.
+  square,  ///< This and the rest are products.
+  multiply_prepared,
+  multiply
+};
+
+/// Work in place on at least one row. Inputs are any words, and outputs are canonical.
+template <class T>
+struct NttCall {
+  NttWork work;
+  T* values;
+  std::size_t rows;
+  /// Forward and inverse: each value is a line of so many words, and each column is transformed.
+  std::size_t width = 1;
+  std::ptrdiff_t gap = 0;  ///< Words between one row and the next.
+  /// The input, laid out as the values are: those themselves, or apart from them.
+  const T* source = values;
+  bool source_is_signed = false;  ///< The prime then leaves the top bit free.
+  /// They are apart from the values. With a gap of minus the length, one row serves all.
+  const T* factors = nullptr;
+  std::ptrdiff_t factor_gap = 0;
+  bool factors_are_spent = false;  ///< So they may be written.
+};
+
+/// A call is made once for each of its shares, with that one's tables, and its arrays so many words on.
+template <class Tables>
+struct Share {
+  const Tables* tables;
+  std::ptrdiff_t offset = 0;
+  std::ptrdiff_t factor_offset = 0;
+};
+
 /// The tables of one transform on the CPU. Calls may come from many threads at once.
-/// Rows lie end to end, and there is at least one. Inputs are any words; outputs are canonical.
 template <class T>
 class CpuNtt {
  public:
@@ -30,18 +66,14 @@ class CpuNtt {
   CpuNtt& operator=(const CpuNtt&) = delete;
   virtual ~CpuNtt() = default;
 
-  virtual void forward(T* values, std::size_t rows) const = 0;
-  virtual void inverse(T* values, std::size_t rows) const = 0;
-  virtual void square(T* values, std::size_t rows) const = 0;
-  /// `other_rows` is `rows` or 1. The two arrays do not overlap. If `others` is spent, it may be written.
-  virtual void multiply(T* values, std::size_t rows, const T* others, std::size_t other_rows,
-                        bool spent) const = 0;
+  /// The values are their own source, and have no gaps. Nor have the factors, unless they are one row.
+  virtual void run(const NttCall<T>& call) const = 0;
 };
 
 template <class T>
 std::unique_ptr<const CpuNtt<T>> make_cpu_ntt(const NttSpec<T>& spec, Isa set);
 
-/// The same on one GPU. The pointers are that GPU's, and each call only queues work on the stream.
+/// The same on one GPU. The pointers are that GPU's, and a call only queues work on the stream.
 template <class T>
 class GpuNtt {
  public:
@@ -50,12 +82,8 @@ class GpuNtt {
   GpuNtt& operator=(const GpuNtt&) = delete;
   virtual ~GpuNtt() = default;
 
-  virtual void forward(T* values, std::size_t rows, Stream stream) const = 0;
-  virtual void inverse(T* values, std::size_t rows, Stream stream) const = 0;
-  virtual void square(T* values, std::size_t rows, Stream stream) const = 0;
-  /// The workspace is empty or holds at least a row. It may be `others` itself, which is then lost.
-  virtual void multiply(T* values, std::size_t rows, const T* others, std::size_t other_rows,
-                        Workspace workspace, Stream stream) const = 0;
+  /// Each share's tables have the class, the length and the order of these. Factors are prepared.
+  virtual void run(const NttCall<T>& call, std::span<const Share<GpuNtt>> shares, Stream stream) const = 0;
 };
 
 template <class T>

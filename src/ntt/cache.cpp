@@ -2,10 +2,10 @@
 
 #include <pthread.h>
 
-#include <algorithm>
 #include <list>
 #include <mutex>
 #include <tuple>
+#include <unordered_map>
 
 #include "ntt/spec.hpp"
 
@@ -31,40 +31,55 @@ class PlanCache {
 
   Plan find(const Key& key) {
     const std::lock_guard lock(mutex_);
-    if (const auto found = std::ranges::find(recent_, key, &Entry::key); found != recent_.end()) {
-      recent_.splice(recent_.begin(), recent_, found);
-      return found->plan;
-    }
-    const auto found = std::ranges::find(captured_, key, &Entry::key);
-    return found != captured_.end() ? found->plan : nullptr;
+    const auto found = entries_.find(key);
+    if (found == entries_.end()) return nullptr;
+    const auto& [plan, place] = found->second;
+    if (place != recent_.end()) recent_.splice(recent_.begin(), recent_, place);
+    return plan;
   }
 
-  void add(const Key& key, const Plan& plan) {
+  /// Returns the key's plan, which another thread may have added first.
+  Plan add(const Key& key, const Plan& plan) {
     const std::lock_guard lock(mutex_);
-    recent_.push_front({key, plan});
-    total_length_ += plan->spec().length;
-    while (recent_.size() > fewest_plans && (recent_.size() > most_plans || total_length_ > most_points)) {
-      total_length_ -= recent_.back().plan->spec().length;
-      if (recent_.back().plan->is_captured()) captured_.push_back(recent_.back());
+    if (const auto found = entries_.find(key); found != entries_.end()) return found->second.plan;
+    entries_.emplace(key, Entry{plan, recent_.insert(recent_.begin(), key)});
+    bytes_ += table_bytes(plan);
+    while (recent_.size() > fewest_plans && (recent_.size() > most_plans || bytes_ > most_bytes)) {
+      const auto oldest = entries_.find(recent_.back());
       recent_.pop_back();
+      bytes_ -= table_bytes(oldest->second.plan);
+      oldest->second.place = recent_.end();
+      if (!oldest->second.plan->is_captured()) entries_.erase(oldest);
     }
+    return plan;
   }
 
  private:
-  // One convolution's transforms always stay, or repeating it would make them all again.
+  // One convolution's longest transforms always stay, or repeating it would make them all again.
   static constexpr std::size_t fewest_plans = 6;
-  static constexpr std::size_t most_plans = 64;
-  static constexpr std::size_t most_points = std::size_t{1} << 26;
+  static constexpr std::size_t most_plans = 1024;
+  static constexpr std::size_t most_bytes = std::size_t{512} << 20;
+
+  /// About, on one device.
+  static std::size_t table_bytes(const Plan& plan) {
+    const std::size_t length = plan->spec().length;
+    return (!is_direct(length) ? 16 * length : length >> 20 == 0 ? 4 * length : length / 8) * sizeof(T);
+  }
 
   struct Entry {
-    Key key;
     Plan plan;
+    typename std::list<Key>::iterator place;  // The end, for one that stays only for a graph.
+  };
+  struct Hash {
+    std::size_t operator()(const Key& key) const noexcept {
+      return std::get<0>(key) + static_cast<std::size_t>(std::get<1>(key));
+    }
   };
 
   std::mutex mutex_;
-  std::list<Entry> recent_;
-  std::list<Entry> captured_;
-  std::size_t total_length_ = 0;
+  std::unordered_map<Key, Entry, Hash> entries_;
+  std::list<Key> recent_;
+  std::size_t bytes_ = 0;
 };
 
 }  // namespace
@@ -79,10 +94,7 @@ std::shared_ptr<const NttPlan<T>> cached_plan(std::size_t length, AnyModulus pri
   NttOptions chosen = options;
   if (choice == DefaultRoot::any)
     chosen.root = any_root(options.wrap == Wrap::negacyclic ? 2 * length : length, prime.max() + 1);
-  auto plan =
-      std::make_shared<const NttPlan<T>>(checked_spec<T>(length, prime, chosen), options.wrap, Device::cpu());
-  cache.add(key, plan);
-  return plan;
+  return cache.add(key, std::make_shared<const NttPlan<T>>(checked_spec<T>(length, prime, chosen)));
 }
 
 template std::shared_ptr<const NttPlan<std::uint32_t>> cached_plan(std::size_t, AnyModulus, const NttOptions&,

@@ -66,10 +66,8 @@ template <class T>
 class Fourier {
  public:
   Fourier(size_t length, const Modulus<T>& p, T root, Device device) : p_(p) {
-    if (std::has_single_bit(length)) {
-      plan_.emplace(NttSpec<T>{length, p.value(), root, 1, Order::natural}, Wrap::cyclic, device);
-      return;
-    }
+    if (is_direct(length)) plan_.emplace(NttSpec<T>{length, p.value(), root, 1, Order::natural});
+    if (std::has_single_bit(length)) return;
     for (const auto& [prime, power] : factor(odd_part(length))) {
       for (int i = 0; i < power && (runs_ == 1 || runs_ * prime <= most_joined_runs); ++i) runs_ *= prime;
     }
@@ -91,10 +89,10 @@ class Fourier {
   void run(const View& rows, const Site& where) const {
     const size_t count = rows.shape[0].size;
     if (plan_) {
-      T* const values = reinterpret_cast<T*>(rows.data);
-      return where.is_gpu() ? plan_->gpu(where.device()).forward(values, count, where.stream())
-                            : plan_->cpu().forward(values, count);
+      return detail::run({NttWork::forward, reinterpret_cast<T*>(rows.data), count}, *plan_, where.device(),
+                         where.stream());
     }
+    if (runs_ == 1) return mod(rows, Output(rows), p_, where.placement());
     Site site(where.device(), where.stream());
     const Placement here = site.placement();
     const View given = rows.reshaped({count, runs_, run_length_});
@@ -155,48 +153,54 @@ class MixedNtt final : public CpuNtt<T>, public GpuNtt<T> {
     scales_ = {powers<T>(p_, scale_, p_.pow(spec.shift, -1), 1, length_), device};
   }
 
-  void forward(T* values, size_t rows, Stream stream) const override {
-    const Site site(device_, stream);
-    const Output all = view_of(values, rows);
-    if (shifted_) mulmod(all, shifts_.view(), all, p_, site.placement());
-    forward_.run(all, site);
-  }
+  void run(const NttCall<T>& call) const override { run(call, {this}, nullptr); }
 
-  void inverse(T* values, size_t rows, Stream stream) const override {
-    const Site site(device_, stream);
-    const Output all = view_of(values, rows);
-    inverse_.run(all, site);
-    mulmod(all, shifted_ ? scales_.view() : View(scale_), all, p_, site.placement());
-  }
-
-  void square(T* values, size_t rows, Stream stream) const override {
-    multiply_transformed(values, rows, view_of(values, rows), stream);
-  }
-
-  void multiply(T* values, size_t rows, const T* others, size_t other_rows, Workspace /*unused*/,
-                Stream stream) const override {
-    Site site(device_, stream);
-    const View factor = site.copy_of(view_of(others, other_rows));
-    forward(reinterpret_cast<T*>(factor.data), other_rows, stream);
-    multiply_transformed(values, rows, factor, stream);
-  }
-
-  void forward(T* values, size_t rows) const override { forward(values, rows, nullptr); }
-  void inverse(T* values, size_t rows) const override { inverse(values, rows, nullptr); }
-  void square(T* values, size_t rows) const override { square(values, rows, nullptr); }
-  void multiply(T* values, size_t rows, const T* others, size_t other_rows, bool /*spent*/) const override {
-    multiply(values, rows, others, other_rows, {}, nullptr);
+  void run(const NttCall<T>& call, std::span<const Share<GpuNtt<T>>> shares, Stream stream) const override {
+    for (const auto& share : shares) static_cast<const MixedNtt*>(share.tables)->run(call, share, stream);
   }
 
  private:
-  [[nodiscard]] Output view_of(const T* values, size_t rows) const {
-    return Output({values, Element::of<T>(), device_.is_cuda(), Shape{rows, length_}.packed(sizeof(T))});
+  void run(const NttCall<T>& call, const Share<GpuNtt<T>>& share, Stream stream) const {
+    Site site(device_, stream);
+    const Output values = view_of(call.values + share.offset, call, call.gap);
+    View source = view_of(call.source + share.offset, call, call.gap);
+    source.element.is_signed = call.source_is_signed;
+    const Output work = values.is_packed() ? values : site.temporary(values.shape, values.element);
+    if (work.data != source.data || call.source_is_signed) mod(source, work, p_, site.placement());
+    if (call.work != NttWork::inverse) forward(work, site);
+    if (call.work >= NttWork::square) {
+      View factors = call.work == NttWork::square
+                         ? work
+                         : view_of(call.factors + share.factor_offset, call, call.factor_gap);
+      if (call.work == NttWork::multiply) {
+        factors = site.copy_of(factors.shape[0].stride == 0 ? factors.slice(0, 0, 1) : factors);
+        forward(factors, site);
+      }
+      mulmod(work, factors, work, p_, site.placement());
+    }
+    if (call.work == NttWork::inverse || call.work >= NttWork::square) inverse(work, site);
+    if (work.data != values.data) copy(work, values, site.placement());
   }
 
-  void multiply_transformed(T* values, size_t rows, const View& factor, Stream stream) const {
-    forward(values, rows, stream);
-    mulmod(view_of(values, rows), factor, view_of(values, rows), p_, Site(device_, stream).placement());
-    inverse(values, rows, stream);
+  /// Its axes are the rows, the columns and the values.
+  [[nodiscard]] Output view_of(const T* words, const NttCall<T>& call, std::ptrdiff_t gap) const {
+    Shape shape = Shape{call.rows, length_, call.width}.packed(sizeof(T));
+    shape.at(0).stride += gap * std::ptrdiff_t{sizeof(T)};
+    return Output(View(words, Element::of<T>(), device_.is_cuda(), shape).swapped(1, 2));
+  }
+
+  [[nodiscard]] View as_rows(const View& packed) const {
+    return packed.reshaped({packed.shape.size() / length_, length_});
+  }
+
+  void forward(const View& packed, const Site& site) const {
+    if (shifted_) mulmod(packed, shifts_.view(), Output(packed), p_, site.placement());
+    forward_.run(as_rows(packed), site);
+  }
+
+  void inverse(const Output& packed, const Site& site) const {
+    inverse_.run(as_rows(packed), site);
+    mulmod(packed, shifted_ ? scales_.view() : View(scale_), packed, p_, site.placement());
   }
 
   Modulus<T> p_;

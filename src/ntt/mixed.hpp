@@ -1,4 +1,4 @@
-// Transforms of lengths that are not powers of two, on any device.
+// Transforms of lengths that are not powers of two, and of the length 1, on any device.
 #pragma once
 
 #include "ntt/backend.hpp"

@@ -1,154 +1,95 @@
-// Ntt's calls: check the arrays, then hand them to a back end.
+// Hands a call's shares to their back ends.
 #include "ntt/plan.hpp"
 
-#include <algorithm>
-#include <string>
+#include <typeinfo>
+#include <vector>
 
-#include "ntt/spans.hpp"
-#include "ntt/spec.hpp"
-#include "platform/memory.hpp"
+#include "moduli/arrays.hpp"
+#include "platform/streams.hpp"
+#include "platform/threads.hpp"
 
-namespace moduli {
+namespace moduli::detail {
 namespace {
 
-std::size_t rows_in(std::size_t size, std::size_t length) {
-  const std::size_t rows = size / length;
-  if (rows * length == size) return rows;
-  throw std::invalid_argument(std::to_string(size) + " values are not whole rows of " +
-                              std::to_string(length) + ": pad them to " +
-                              std::to_string((rows + 1) * length));
+using std::ptrdiff_t;
+using std::size_t;
+
+/// Rows with no gaps between them are cut into tasks that stay in the cache from their source on.
+template <class T>
+void run_on_cpu(const NttCall<T>& call, std::span<const Share<NttPlan<T>>> shares) {
+  const size_t row_words = shares[0].tables->spec().length * call.width;
+  const bool dense = call.gap == 0 && (call.factor_gap == 0 || call.factor_gap == -ptrdiff_t(row_words));
+  const bool copies = call.source != call.values || call.source_is_signed;
+  const auto run_rows = [&](const Share<NttPlan<T>>& share, size_t first, size_t count) {
+    NttCall<T> part = call;
+    const ptrdiff_t offset = share.offset + ptrdiff_t(first) * (ptrdiff_t(row_words) + call.gap);
+    part.values += offset;
+    part.rows = count;
+    if (call.factors != nullptr) {
+      part.factors += share.factor_offset + ptrdiff_t(first) * (ptrdiff_t(row_words) + call.factor_gap);
+    }
+    if (copies) {
+      View source = std::span(call.source + offset, count * row_words);
+      source.element.is_signed = call.source_is_signed;
+      mod(source, std::span(part.values, count * row_words), share.tables->spec().prime);
+    }
+    part.source = part.values;
+    part.source_is_signed = false;
+    share.tables->cpu().run(part);
+  };
+  if (shares.size() == 1 && dense && !copies) return run_rows(shares[0], 0, call.rows);
+
+  constexpr size_t task_words = (size_t{128} << 10) / sizeof(T);
+  const size_t group = dense ? std::max<size_t>(task_words / row_words, 1) : 1;
+  const size_t groups = (call.rows + group - 1) / group;
+  const size_t tasks = shares.size() * groups;
+  const size_t loads = shares.size() * call.rows * row_words / task_words;
+  // A few long rows are each shared out by their own back end.
+  const bool few = row_words >= 4 * task_words && tasks < size_t{4} * threads() && tasks % threads() != 0;
+  parallel_for(tasks, few ? 1 : static_cast<int>(std::min<size_t>(loads, threads())), [&](size_t task, int /*worker*/) {
+    const size_t first = task / shares.size() * group;
+    run_rows(shares[task % shares.size()], first, std::min(group, call.rows - first));
+  });
 }
 
-std::size_t other_rows_in(std::size_t other_size, std::size_t size, std::size_t length) {
-  if (other_size == size || other_size == length) return rows_in(other_size, length);
-  throw std::invalid_argument("the second factor has " + std::to_string(other_size) + " values: give " +
-                              std::to_string(size) + " as in the first, or one row of " +
-                              std::to_string(length));
-}
-
-/// Calls work(back end, data, rows), with a stream as well if the back end is a GPU.
-template <class T, class Work>
-void run(const detail::NttPlan<T>& plan, DeviceSpan<T> values, Stream stream, const Work& work) {
-  const std::size_t rows = rows_in(values.size(), plan.spec().length);
-  if (rows > 0) work(plan.gpu(detail::gpu_of(values)), values.data(), rows, stream);
-}
-
-template <class T, class Work>
-void run(const detail::NttPlan<T>& plan, std::span<T> values, const Work& work) {
-  const std::size_t rows = rows_in(values.size(), plan.spec().length);
-  if (rows == 0) return;
-  if (!plan.device().is_cuda()) return work(plan.cpu(), values.data(), rows);
-  const DeviceArray<T> copy(values, plan.device());
-  run(plan, copy.span(), nullptr, work);
-  detail::device_copy(values.data(), copy.data(), values.size_bytes());
-}
-
-constexpr auto call_forward = [](const auto& backend, auto... arguments) { backend.forward(arguments...); };
-constexpr auto call_inverse = [](const auto& backend, auto... arguments) { backend.inverse(arguments...); };
-constexpr auto call_square = [](const auto& backend, auto... arguments) { backend.square(arguments...); };
-
-}  // namespace
-
-template <ArrayWord T>
-Ntt<T>::Ntt(Natural<std::size_t> length, AnyModulus prime, const NttOptions& options) {
-  require(options.device);
-  plan_ = std::make_shared<const detail::NttPlan<T>>(detail::checked_spec<T>(length, prime, options),
-                                                     options.wrap, options.device);
-}
-
-template <ArrayWord T>
-std::size_t Ntt<T>::length() const {
-  return plan_->spec().length;
-}
-
-template <ArrayWord T>
-T Ntt<T>::prime() const {
-  return plan_->spec().prime;
-}
-
-template <ArrayWord T>
-T Ntt<T>::root() const {
-  return plan_->wrap() == Wrap::negacyclic ? plan_->spec().shift : plan_->spec().root;
-}
-
-template <ArrayWord T>
-std::size_t Ntt<T>::workspace_bytes(std::size_t rows) const {
-  return rows * length() * sizeof(T);
-}
-
-template <ArrayWord T>
-void Ntt<T>::forward(std::span<T> values) const {
-  run(*plan_, values, call_forward);
-}
-
-template <ArrayWord T>
-void Ntt<T>::forward(DeviceSpan<T> values, Stream stream) const {
-  run(*plan_, values, stream, call_forward);
-}
-
-template <ArrayWord T>
-void Ntt<T>::inverse(std::span<T> values) const {
-  run(*plan_, values, call_inverse);
-}
-
-template <ArrayWord T>
-void Ntt<T>::inverse(DeviceSpan<T> values, Stream stream) const {
-  run(*plan_, values, stream, call_inverse);
-}
-
-template <ArrayWord T>
-void Ntt<T>::square(std::span<T> values) const {
-  run(*plan_, values, call_square);
-}
-
-template <ArrayWord T>
-void Ntt<T>::square(DeviceSpan<T> values, Stream stream) const {
-  run(*plan_, values, stream, call_square);
-}
-
-template <ArrayWord T>
-void Ntt<T>::multiply(std::span<T> values, std::span<const T> others) const {
-  if (detail::same_array(values, others)) return square(values);
-  const std::size_t rows = rows_in(values.size(), length());
-  const std::size_t other_rows = other_rows_in(others.size(), values.size(), length());
-  if (rows == 0) return;
-  if (const Device device = plan_->device(); device.is_cuda()) {
-    const DeviceArray<T> copy(values, device);
-    const DeviceArray<T> spent(others, device);
-    const Workspace workspace(reinterpret_cast<std::byte*>(spent.data()), others.size_bytes());
-    plan_->gpu(device).multiply(copy.data(), rows, spent.data(), other_rows, workspace, nullptr);
-    detail::device_copy(values.data(), copy.data(), values.size_bytes());
-  } else if (detail::overlap(values, others)) {
-    const detail::Buffer<T> copy(others.size());
-    std::ranges::copy(others, copy.data());
-    plan_->cpu().multiply(values.data(), rows, copy.data(), other_rows, true);
-  } else {
-    plan_->cpu().multiply(values.data(), rows, others.data(), other_rows, false);
+/// Shares whose primes have the same arithmetic go together.
+template <class T>
+void run_on_gpu(const NttCall<T>& call, std::span<Share<GpuNtt<T>>> shares, Stream stream) {
+  while (!shares.empty()) {
+    const GpuNtt<T>& first = *shares.front().tables;
+    const auto rest = std::ranges::partition(shares, [&](const Share<GpuNtt<T>>& share) {
+      const GpuNtt<T>& own = *share.tables;
+      return typeid(own) == typeid(first);
+    });
+    first.run(call, shares.first(shares.size() - rest.size()), stream);
+    shares = rest;
   }
 }
 
-template <ArrayWord T>
-void Ntt<T>::multiply(DeviceSpan<T> values, DeviceSpan<const T> others, Stream stream) const {
-  multiply(values, others, Workspace{}, stream);
+}  // namespace
+
+template <class T>
+void run(const NttCall<T>& call, std::span<const Share<NttPlan<T>>> shares, Device device, Stream stream) {
+  if (!device.is_cuda()) return run_on_cpu(call, shares);
+  const bool captured = is_capturing(stream);
+  std::vector<Share<GpuNtt<T>>> on_gpu;
+  for (const auto& [plan, offset, factor_offset] : shares) {
+    if (captured) plan->mark_captured();
+    on_gpu.push_back({&plan->gpu(device), offset, factor_offset});
+  }
+  if (call.work != NttWork::multiply) return run_on_gpu<T>(call, on_gpu, stream);
+
+  std::vector<Share<GpuNtt<T>>> of_factors = on_gpu;
+  for (auto& share : of_factors) share.offset = share.factor_offset;
+  const bool one_row = call.factor_gap == -ptrdiff_t(shares[0].tables->spec().length);
+  run_on_gpu<T>({NttWork::prepare, const_cast<T*>(call.factors), one_row ? 1 : call.rows, 1, call.factor_gap}, of_factors, stream);
+  NttCall<T> product = call;
+  product.work = NttWork::multiply_prepared;
+  run_on_gpu<T>(product, on_gpu, stream);
 }
 
-template <ArrayWord T>
-void Ntt<T>::multiply(DeviceSpan<T> values, DeviceSpan<const T> others, Workspace workspace,
-                      Stream stream) const {
-  if (detail::same_array(values, others)) return square(values, stream);
-  const std::size_t rows = rows_in(values.size(), length());
-  const std::size_t other_rows = other_rows_in(others.size(), values.size(), length());
-  if (rows == 0) return;
-  const Device device = detail::gpu_of(values);
-  detail::require_on(device, others);
-  // A factor that the output overwrites must be read whole before the first row is written.
-  const std::size_t bytes = workspace_bytes(detail::overlap(values, others) ? other_rows : 1);
-  detail::require_workspace(workspace, bytes, device, {values, others});
-  plan_->gpu(device).multiply(values.data(), rows, others.data(), other_rows, workspace, stream);
-}
+template void run(const NttCall<std::uint32_t>&, std::span<const Share<NttPlan<std::uint32_t>>>, Device, Stream);
+template void run(const NttCall<std::uint64_t>&, std::span<const Share<NttPlan<std::uint64_t>>>, Device, Stream);
+template void run(const NttCall<u128>&, std::span<const Share<NttPlan<u128>>>, Device, Stream);
 
-template class Ntt<std::uint32_t>;
-template class Ntt<std::uint64_t>;
-template class Ntt<u128>;
-
-}  // namespace moduli
+}  // namespace moduli::detail

@@ -1,4 +1,4 @@
-// What an Ntt holds: its description, and each back end's tables once they have been used.
+// A transform's description, and each back end's tables once they have been used.
 #pragma once
 
 #include <atomic>
@@ -10,21 +10,21 @@
 
 namespace moduli::detail {
 
+/// Whether the back ends take the length themselves.
+inline bool is_direct(std::size_t length) { return length > 1 && std::has_single_bit(length); }
+
 template <class T>
 class NttPlan {
  public:
-  NttPlan(const NttSpec<T>& spec, Wrap wrap, Device device) : spec_(spec), wrap_(wrap), device_(device) {}
+  explicit NttPlan(const NttSpec<T>& spec) : spec_(spec) {}
 
   [[nodiscard]] const NttSpec<T>& spec() const { return spec_; }
-  [[nodiscard]] Wrap wrap() const { return wrap_; }
-  /// Where host data is worked on.
-  [[nodiscard]] Device device() const { return device_; }
 
   [[nodiscard]] const CpuNtt<T>& cpu() const {
     if (!cpu_ready_.load(std::memory_order_acquire)) {
       const std::lock_guard lock(mutex_);
       if (!cpu_)
-        cpu_ = std::has_single_bit(spec_.length) ? make_cpu_ntt(spec_, isa_) : make_mixed_cpu_ntt(spec_);
+        cpu_ = is_direct(spec_.length) ? make_cpu_ntt(spec_, isa_) : make_mixed_cpu_ntt(spec_);
       cpu_ready_.store(true, std::memory_order_release);
     }
     return *cpu_;
@@ -35,7 +35,7 @@ class NttPlan {
     auto& tables = gpus_[device.index];
     if (!tables)
       tables =
-          std::has_single_bit(spec_.length) ? make_gpu_ntt(spec_, device) : make_mixed_gpu_ntt(spec_, device);
+          is_direct(spec_.length) ? make_gpu_ntt(spec_, device) : make_mixed_gpu_ntt(spec_, device);
     return *tables;
   }
 
@@ -45,8 +45,6 @@ class NttPlan {
 
  private:
   NttSpec<T> spec_;
-  Wrap wrap_;
-  Device device_;
   Isa isa_ = isa();
   mutable std::mutex mutex_;
   mutable std::atomic<bool> captured_ = false;
@@ -54,5 +52,15 @@ class NttPlan {
   mutable std::unique_ptr<const CpuNtt<T>> cpu_;
   mutable std::map<int, std::unique_ptr<const GpuNtt<T>>> gpus_;
 };
+
+/// The plans of the shares have one length and order. On a GPU, factors that are not prepared are spent.
+template <class T>
+void run(const NttCall<T>& call, std::span<const Share<NttPlan<T>>> shares, Device device, Stream stream);
+
+template <class T>
+void run(const NttCall<T>& call, const NttPlan<T>& plan, Device device, Stream stream) {
+  const Share<NttPlan<T>> all{&plan};
+  run<T>(call, {&all, 1}, device, stream);
+}
 
 }  // namespace moduli::detail

@@ -32,6 +32,7 @@ struct Launch {
   bool early = false;
   std::size_t shared_bytes = 0;
   int cluster_blocks = 1;
+  unsigned block_rows = 1;  ///< The grid's second dimension.
 
   [[nodiscard]] cudaLaunchConfig_t configuration(cudaLaunchAttribute (&attributes)[3]) const {
     unsigned count = 0;
@@ -45,7 +46,7 @@ struct Launch {
       attributes[count].id = cudaLaunchAttributeClusterSchedulingPolicyPreference;
       attributes[count++].val.clusterSchedulingPolicyPreference = cudaClusterSchedulingPolicyLoadBalancing;
     }
-    return {dim3(static_cast<unsigned>(blocks)), dim3(threads), shared_bytes, stream, attributes, count};
+    return {dim3(static_cast<unsigned>(blocks), block_rows), dim3(threads), shared_bytes, stream, attributes, count};
   }
 
   template <class Arguments>

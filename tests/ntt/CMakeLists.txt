@@ -1,4 +1,4 @@
-moduli_test(ntt lengths_test.cpp plan_test.cpp transform_test.cpp)
+moduli_test(ntt arrays_test.cpp lengths_test.cpp plan_test.cpp transform_test.cpp)
 if(MODULI_CUDA)
   target_sources(ntt_test PRIVATE gpu_test.cpp)
 endif()

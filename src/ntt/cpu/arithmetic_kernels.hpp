@@ -30,20 +30,20 @@ class ArithmeticKernels final : public detail::NttKernels<T> {
     });
   }
 
-  void forward_tiles(const Blocks<T>& tiles, bool small, int skipped, bool for_product) const override {
-    if (small) return MODULI_ISA::forward_tiles<small_levels, true>(arithmetic_, tiles, skipped, for_product);
+  void forward_tiles(const Blocks<T>& tiles, bool small, int skipped, Form form) const override {
+    if (small) return MODULI_ISA::forward_tiles<small_levels, true>(arithmetic_, tiles, skipped, form);
     if (tiles.whole_rows) {
-      return MODULI_ISA::forward_tiles<tile_levels, true>(arithmetic_, tiles, skipped, for_product);
+      return MODULI_ISA::forward_tiles<tile_levels, true>(arithmetic_, tiles, skipped, form);
     }
-    MODULI_ISA::forward_tiles<tile_levels, false>(arithmetic_, tiles, skipped, for_product);
+    MODULI_ISA::forward_tiles<tile_levels, false>(arithmetic_, tiles, skipped, form);
   }
 
-  void inverse_tiles(const Blocks<T>& tiles, bool small, int skipped, const Scale<T>& scale) const override {
-    if (small) return MODULI_ISA::inverse_tiles<small_levels, true>(arithmetic_, tiles, skipped, scale);
+  void inverse_tiles(const Blocks<T>& tiles, bool small, int skipped, Form form, const Scale<T>& scale) const override {
+    if (small) return MODULI_ISA::inverse_tiles<small_levels, true>(arithmetic_, tiles, skipped, form, scale);
     if (tiles.whole_rows) {
-      return MODULI_ISA::inverse_tiles<tile_levels, true>(arithmetic_, tiles, skipped, scale);
+      return MODULI_ISA::inverse_tiles<tile_levels, true>(arithmetic_, tiles, skipped, form, scale);
     }
-    MODULI_ISA::inverse_tiles<tile_levels, false>(arithmetic_, tiles, skipped, scale);
+    MODULI_ISA::inverse_tiles<tile_levels, false>(arithmetic_, tiles, skipped, form, scale);
   }
 
   void multiply_words(T* out, const T* words, std::size_t count, T factor) const override {

@@ -26,50 +26,21 @@ class BatchNtt final : public CpuNtt<T> {
         prime_(Lane(spec.prime)),
         set_(set) {}
 
-  void forward(T* values, std::size_t rows) const override {
-    run(values, batch_of(rows),
-        [&](Lane* lanes, const Group& group) { ntt_.forward(lanes, group.rows, group.workers); });
-  }
-
-  void inverse(T* values, std::size_t rows) const override {
-    run(values, batch_of(rows),
-        [&](Lane* lanes, const Group& group) { ntt_.inverse(lanes, group.rows, group.workers); });
-  }
-
-  void square(T* values, std::size_t rows) const override {
-    run(values, batch_of(rows), [&](Lane* lanes, const Group& group) {
-      ntt_.multiply(lanes, lanes, nullptr, group.rows, group.workers);
-    });
-  }
-
-  void multiply(T* values, std::size_t rows, const T* others, std::size_t other_rows,
-                bool spent) const override {
-    const Batch batch = batch_of(rows);
-    const std::size_t tile = NttKernels<Lane>::max_tile;
-    const std::size_t room = (batch.largest_group() * length_ + tile - 1) / tile * tile;
-    if (other_rows == rows) {
-      const bool in_place = spent && length_ >= tile;
-      const Buffer<Lane> rooms = in_place ? Buffer<Lane>() : Buffer<Lane>(room * batch.workers_across_rows());
-      run(values, batch, [&](Lane* lanes, const Group& group) {
-        Lane* own = in_place ? reinterpret_cast<Lane*>(const_cast<T*>(others + group.first * length_))
-                             : &rooms[room * group.worker];
-        const Lane* factor =
-            as_lanes(others + group.first * length_, own, group.rows * length_, group.workers);
-        ntt_.multiply(lanes, own, factor, group.rows, group.workers);
+  void run(const NttCall<T>& call) const override {
+    const Batch batch(call.rows, length_ * call.width * sizeof(Lane), ntt_.rows_at_once(call.width));
+    if (call.work < NttWork::square) {
+      for_each_group(call, batch, [&](Lane* lanes, const Group& group) {
+        ntt_.transform(call.work, lanes, group.rows, call.width, group.workers);
       });
-      return;
+    } else if (call.work == NttWork::square) {
+      for_each_group(call, batch, [&](Lane* lanes, const Group& group) {
+        ntt_.multiply(lanes, lanes, nullptr, group.rows, group.workers);
+      });
+    } else if (call.factor_gap == 0 || call.rows == 1) {
+      multiply_by_rows(call, batch);
+    } else {
+      multiply_by_one_row(call, batch);
     }
-    // The one factor is transformed once, repeated to fill a group.
-    const Buffer<Lane> prepared(room);
-    const Lane* factor = as_lanes(others, prepared.data(), length_, batch.workers_in_row());
-    if (room > length_) {
-      for (std::size_t i = 0; i < room; ++i) prepared[i] = factor[i & (length_ - 1)];
-      factor = prepared.data();
-    }
-    ntt_.prepare(prepared.data(), factor, room / length_, batch.workers_in_row());
-    run(values, batch, [&](Lane* lanes, const Group& group) {
-      ntt_.multiply(lanes, prepared.data(), nullptr, group.rows, group.workers);
-    });
   }
 
  private:
@@ -80,30 +51,70 @@ class BatchNtt final : public CpuNtt<T> {
     int workers;
   };
   static constexpr bool packed = sizeof(Lane) < sizeof(T);
+  static constexpr std::size_t tile = NttKernels<Lane>::max_tile;
 
-  [[nodiscard]] Batch batch_of(std::size_t rows) const {
-    return {rows, length_ * sizeof(Lane), ntt_.rows_at_once()};
+  [[nodiscard]] std::size_t room_for(const Batch& batch) const {
+    return (batch.largest_group() * length_ + tile - 1) / tile * tile;
+  }
+
+  void multiply_by_rows(const NttCall<T>& call, const Batch& batch) const {
+    const bool prepared = call.work == NttWork::multiply_prepared;
+    const bool in_place = (call.factors_are_spent || (prepared && !packed)) && length_ >= tile;
+    const std::size_t room = room_for(batch);
+    const Buffer<Lane> rooms = in_place ? Buffer<Lane>() : Buffer<Lane>(room * batch.workers_across_rows());
+    for_each_group(call, batch, [&](Lane* lanes, const Group& group) {
+      const T* words = call.factors + group.first * length_;
+      const std::size_t count = group.rows * length_;
+      Lane* own = in_place ? reinterpret_cast<Lane*>(const_cast<T*>(words)) : &rooms[room * group.worker];
+      const Lane* factors = as_lanes(words, own, count, group.workers);
+      if (!prepared) return ntt_.multiply(lanes, own, factors, group.rows, group.workers);
+      if (factors != own) std::copy_n(factors, count, own);
+      if (!in_place) std::fill(own + count, own + room, 0);
+      ntt_.multiply_prepared(lanes, own, group.rows, group.workers);
+    });
+  }
+
+  /// The factor is transformed once, and repeated to fill a group.
+  void multiply_by_one_row(const NttCall<T>& call, const Batch& batch) const {
+    const bool prepared = call.work == NttWork::multiply_prepared;
+    const std::size_t room = room_for(batch);
+    const Buffer<Lane> own = prepared && !packed && room == length_ ? Buffer<Lane>() : Buffer<Lane>(room);
+    const Lane* factors = as_lanes(call.factors, own.data(), length_, batch.workers_in_row());
+    if (own.size() > 0) {
+      if (!packed) std::copy_n(factors, length_, own.data());
+      if (!prepared) ntt_.transform(NttWork::prepare, own.data(), 1, 1, batch.workers_in_row());
+      for (std::size_t size = length_; size < room; size *= 2) {
+        std::copy_n(own.data(), std::min(size, room - size), own.data() + size);
+      }
+      factors = own.data();
+    }
+    for_each_group(call, batch, [&](Lane* lanes, const Group& group) {
+      ntt_.multiply_prepared(lanes, factors, group.rows, group.workers);
+    });
   }
 
   template <class Body>
-  void run(T* values, const Batch& batch, const Body& body) const {
+  void for_each_group(const NttCall<T>& call, const Batch& batch, const Body& body) const {
     const int workers = batch.workers_in_row();
+    const std::size_t row_words = length_ * call.width;
     batch.for_each_group([&](std::size_t first, std::size_t rows, int worker) {
-      T* words = values + first * length_;
+      T* words = call.values + first * row_words;
       auto* lanes = reinterpret_cast<Lane*>(words);  // The kernels read and write it as bytes.
-      as_lanes(words, lanes, rows * length_, workers);
+      as_lanes(words, lanes, rows * row_words, workers);
       body(lanes, Group{first, rows, worker, workers});
-      if constexpr (packed) widen(words, lanes, rows * length_, workers);
+      if constexpr (packed) widen(words, lanes, rows * row_words, workers);
     });
   }
 
   // In place, words m to 2m trade room only with those below m, so threads can share each such range.
-  // Only one long row has several workers, so its count is a power of two.
   static constexpr std::size_t piece = 4096;
 
   template <class Move>
-  static void share_range(std::size_t m, int workers, const Move& move) {
-    parallel_for(m / piece, workers, [&](std::size_t i, int /*worker*/) { move(m + i * piece, piece); });
+  static void share_range(std::size_t m, std::size_t count, int workers, const Move& move) {
+    const std::size_t end = std::min(2 * m, count);
+    parallel_for((end - m + piece - 1) / piece, workers, [&](std::size_t i, int /*worker*/) {
+      move(m + i * piece, std::min(piece, end - m - i * piece));
+    });
   }
 
   /// The words themselves, or their packed copy in `room`.
@@ -115,7 +126,7 @@ class BatchNtt final : public CpuNtt<T> {
       };
       const std::size_t start = workers == 1 ? count : piece;
       move(0, start);
-      for (std::size_t m = start; m < count; m *= 2) share_range(m, workers, move);
+      for (std::size_t m = start; m < count; m *= 2) share_range(m, count, workers, move);
       return room;
     } else {
       return words;
@@ -127,7 +138,7 @@ class BatchNtt final : public CpuNtt<T> {
       MODULI_DISPATCH(set_, widen(words + first, lanes + first, size));
     };
     const std::size_t start = workers == 1 ? count : piece;
-    for (std::size_t m = count / 2; m >= start; m /= 2) share_range(m, workers, move);
+    for (std::size_t m = std::bit_floor(count - 1); m >= start; m /= 2) share_range(m, count, workers, move);
     move(0, start);
   }
 
@@ -137,31 +148,10 @@ class BatchNtt final : public CpuNtt<T> {
   Isa set_;
 };
 
-/// Length 1, which has no butterflies, and is the only length of the even prime.
-template <class T>
-class PointNtt final : public CpuNtt<T> {
- public:
-  explicit PointNtt(T prime) : prime_(prime) {}
-
-  void forward(T* values, std::size_t rows) const override {
-    for (std::size_t i = 0; i < rows; ++i) values[i] = prime_.reduce(values[i]);
-  }
-  void inverse(T* values, std::size_t rows) const override { forward(values, rows); }
-  void square(T* values, std::size_t rows) const override { multiply(values, rows, values, rows, false); }
-  void multiply(T* values, std::size_t rows, const T* others, std::size_t other_rows,
-                bool /*spent*/) const override {
-    for (std::size_t i = 0; i < rows; ++i) values[i] = prime_.mul(values[i], others[other_rows == 1 ? 0 : i]);
-  }
-
- private:
-  Modulus<T> prime_;
-};
-
 }  // namespace
 
 template <class T>
 std::unique_ptr<const CpuNtt<T>> make_cpu_ntt(const NttSpec<T>& spec, Isa set) {
-  if (spec.length == 1) return std::make_unique<PointNtt<T>>(spec.prime);
   // IFMA is as quick on 64-bit words as packing them would be.
   const bool stays_long = sizeof(T) == 8 && set == Isa::avx512ifma;
   if (bit_length(spec.prime) <= 32 && !stays_long) {

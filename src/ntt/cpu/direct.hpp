@@ -2,8 +2,7 @@
 #pragma once
 
 #include "ntt/cpu/batches.hpp"
-#include "ntt/cpu/moves.hpp"
-#include "ntt/cpu/schedule.hpp"
+#include "ntt/cpu/columns.hpp"
 
 namespace moduli::detail {
 
@@ -12,29 +11,35 @@ template <class T>
 class DirectNtt {
  public:
   DirectNtt(const NttSpec<T>& spec, Isa set)
-      : schedule_(spec, new_kernels(spec.prime, set)), length_(spec.length), order_(spec.order), set_(set) {}
+      : tree_(spec, new_kernels(spec.prime, set)), rows_(tree_), columns_(tree_, set), order_(spec.order), set_(set) {}
 
-  [[nodiscard]] std::size_t rows_at_once() const { return schedule_.rows_at_once(); }
-
-  void forward(T* values, std::size_t rows, int workers) const {
-    schedule_.run({.values = values, .source = values}, rows, workers);
-    if (order_ == Order::natural) reorder(values, rows, workers);
+  [[nodiscard]] std::size_t rows_at_once(std::size_t width) const {
+    return std::max<std::size_t>(rows_.rows_at_once() / width, 1);
   }
 
-  void inverse(T* values, std::size_t rows, int workers) const {
-    if (order_ == Order::natural) reorder(values, rows, workers);
-    schedule_.run({.values = values, .inverse = true}, rows, workers);
+  /// Any work that is no product.
+  void transform(NttWork work, T* values, std::size_t rows, std::size_t width, int workers) const {
+    const bool inverse = work == NttWork::inverse;
+    const bool reorders = order_ == Order::natural && work != NttWork::prepare;
+    const NttJob<T> job{.values = values,
+                        .source = inverse ? nullptr : values,
+                        .inverse = inverse,
+                        .form = work == NttWork::lazy_forward ? Form::lazy_words : Form::words,
+                        .width = width};
+    if (reorders && inverse) reorder(job, rows, workers);
+    width == 1 ? rows_.run(job, rows, workers) : columns_.run(job, rows, workers);
+    if (reorders && !inverse) reorder(job, rows, workers);
   }
 
-  /// Transforms a factor for many calls of multiply, into room for whole tiles.
-  void prepare(T* room, const T* factor, std::size_t rows, int workers) const {
-    schedule_.run({.values = room, .other = room, .other_source = factor}, rows, workers);
-  }
-
-  /// Transforms the factor into `room` on the way. With no factor, `room` is prepared or, to square,
-  /// `values`.
+  /// Transforms the factor into `room`, which holds whole tiles, on the way. To square, give `values` as the
+  /// room, and no factor.
   void multiply(T* values, T* room, const T* factor, std::size_t rows, int workers) const {
-    schedule_.run({values, values, room, factor, true}, rows, workers);
+    rows_.run({values, values, room, factor, true, Form::factors}, rows, workers);
+  }
+
+  /// The factors fill whole tiles.
+  void multiply_prepared(T* values, const T* factors, std::size_t rows, int workers) const {
+    rows_.run({values, values, const_cast<T*>(factors), nullptr, true, Form::prepared}, rows, workers);
   }
 
  private:
@@ -46,15 +51,16 @@ class DirectNtt {
     }
   }
 
-  void reorder(T* values, std::size_t rows, int workers) const {
+  void reorder(const NttJob<T>& job, std::size_t rows, int workers) const {
     const std::size_t parts = workers == 1 ? 1 : 8 * workers;
     parallel_for(parts, workers, [&](std::size_t part, int /*worker*/) {
-      MODULI_DISPATCH(set_, reverse_bits(values, rows, std::countr_zero(length_), part, parts));
+      MODULI_DISPATCH(set_, reverse_bits(job.values, rows, tree_.levels(), job.width, part, parts));
     });
   }
 
-  NttSchedule<T> schedule_;
-  std::size_t length_;
+  NttTree<T> tree_;
+  RowSchedule<T> rows_;
+  ColumnSchedule<T> columns_;
   Order order_;
   Isa set_;
 };

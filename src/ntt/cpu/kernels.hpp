@@ -21,7 +21,7 @@ struct Heap {
 template <class T>
 struct Blocks {
   T* values;
-  const T* source;  ///< Forward: where the values are read. Inverse, in tiles: null, or the other factor.
+  const T* source;  ///< Forward: where the values are read. Inverse, in tiles: the other factor.
   std::size_t count;
   Heap<T> heap;
   std::size_t node;  ///< Block i has node `node + (i & mask)`, so the blocks may span several rows.
@@ -35,6 +35,14 @@ template <class T>
 struct Scale {
   T factors[2];
   T quotients[2];
+};
+
+/// The form of the transformed side.
+enum class Form {
+  words,       ///< Canonical from a forward transform, and any for an inverse one.
+  lazy_words,  ///< Forward only: below 4p.
+  factors,     ///< Values for a product, in an order of the tiles' own.
+  prepared     ///< Inverse only: as `factors`, but the other factor is canonical words.
 };
 
 /// A pass does up to three levels between whole vectors. A tile is the few vectors that do the last levels,
@@ -65,10 +73,9 @@ class NttKernels {
   virtual void inverse_pass(const Blocks<T>& blocks, int levels, std::size_t stride, std::size_t columns,
                             const Scale<T>& scale) const = 0;
 
-  /// A tile of several short rows skips its first levels. Output `for_product` is fit only for inverse_tiles.
-  virtual void forward_tiles(const Blocks<T>& tiles, bool small, int skipped, bool for_product) const = 0;
-  /// Starts from any words, or with a source from the products of two outputs of forward_tiles.
-  virtual void inverse_tiles(const Blocks<T>& tiles, bool small, int skipped,
+  /// A tile of several short rows skips its first levels.
+  virtual void forward_tiles(const Blocks<T>& tiles, bool small, int skipped, Form form) const = 0;
+  virtual void inverse_tiles(const Blocks<T>& tiles, bool small, int skipped, Form form,
                              const Scale<T>& scale) const = 0;
 
   // These two take canonical words, and round the count up to whole vectors.

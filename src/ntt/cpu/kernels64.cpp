@@ -13,6 +13,7 @@ const detail::NttKernels<std::uint64_t>* new_ntt_kernels(std::uint64_t prime) {
   return new_first_that_fits<detail::IfmaArithmetic<L, true>, detail::IfmaArithmetic<L, false>,
                              ShoupArithmetic<L, 3, true>, ShoupArithmetic<L, 2, true>>(prime);
 #elif MODULI_HAS_VECTORS
+  if (prime == detail::goldilocks) return new_first_that_fits<detail::MontgomeryArithmetic<L, true>>(prime);
   return new_first_that_fits<detail::DoubleArithmetic<L>, ShoupArithmetic<L, 3, true>,
                              ShoupArithmetic<L, 2, true>, detail::MontgomeryArithmetic<L>>(prime);
 #else

@@ -21,8 +21,13 @@ struct Square {
   static constexpr int side = 1 << Levels;
   Vector<T, side> rows[side];
 
+  Square() = default;
   MODULI_INLINE Square(const T* from, std::size_t stride) {
     load_all<side>(rows, from, stride);
+    turn();
+  }
+
+  MODULI_INLINE void turn() {
     // Each round moves the top bit of the lane to one bit of the row, and that bit to the bottom of the lane.
     if constexpr (Levels > 0) {
       unrolled<Levels>([&](int level) MODULI_INLINED {
@@ -34,33 +39,79 @@ struct Square {
   }
 };
 
+/// Calls swap(index, its reverse) for a part of the pairs of indices of so many bits.
+/// An index is (top, core, bottom). Those of one core, and of its reverse, lie in runs of 2^edge, which suits
+/// the cache and the prefetcher.
+template <class Swap>
+MODULI_INLINE void for_each_reversed_pair(int bits, std::size_t part, std::size_t parts, const Swap& swap) {
+  constexpr int run_bits = 3;
+  const int edge = bits < 2 * run_bits + 2 ? 0 : run_bits;
+  const int core_bits = bits - 2 * edge;
+  for (std::size_t core = part; core >> core_bits == 0; core += parts) {
+    const std::size_t other_core = reversed(core, core_bits);
+    if (other_core < core) continue;
+    for (std::size_t ends = 0; ends >> 2 * edge == 0; ++ends) {
+      const std::size_t index = (ends >> edge << core_bits | core) << edge | (ends & ((1U << edge) - 1));
+      const std::size_t other = reversed(index, bits);
+      if (core != other_core || other >= index) swap(index, other);
+    }
+  }
+}
+
 // An index is (row, middle, lane), so the square at each middle changes places with that at its reverse.
-// The middle is (top, core, bottom) in turn. All the squares of one core, and of its reverse, lie in runs of
-// 2^edge vectors, which suits the cache and the prefetcher.
 template <class T, int Levels>
 [[gnu::noinline]] void swap_squares(T* values, std::size_t rows, int levels, std::size_t part,
                                     std::size_t parts) {
-  const int middle_bits = levels - 2 * Levels;
-  constexpr int run_bits = 3;
-  const int edge = middle_bits < 2 * run_bits + 2 ? 0 : run_bits;
-  const int core_bits = middle_bits - 2 * edge;
   const std::size_t stride = std::size_t{1} << (levels - Levels);
   for (T* row = values; row != values + (rows << levels); row += std::size_t{1} << levels) {
-    for (std::size_t core = part; core >> core_bits == 0; core += parts) {
-      const std::size_t other_core = reversed(core, core_bits);
-      if (other_core < core) continue;
-      for (std::size_t ends = 0; ends >> 2 * edge == 0; ++ends) {
-        const std::size_t middle = (ends >> edge << core_bits | core) << edge | (ends & ((1U << edge) - 1));
-        const std::size_t other = reversed(middle, middle_bits);
-        if (core == other_core && other < middle) continue;
-        const Square<T, Levels> first(row + (middle << Levels), stride);
-        if (other != middle) {
-          store_all<1 << Levels>(row + (middle << Levels), stride,
-                                 Square<T, Levels>(row + (other << Levels), stride).rows);
-        }
-        store_all<1 << Levels>(row + (other << Levels), stride, first.rows);
+    for_each_reversed_pair(levels - 2 * Levels, part, parts, [&](std::size_t middle, std::size_t other) MODULI_INLINED {
+      const Square<T, Levels> first(row + (middle << Levels), stride);
+      if (other != middle) {
+        store_all<1 << Levels>(row + (middle << Levels), stride,
+                               Square<T, Levels>(row + (other << Levels), stride).rows);
       }
+      store_all<1 << Levels>(row + (other << Levels), stride, first.rows);
+    });
+  }
+}
+
+template <class T>
+inline constexpr int widest = sizeof(T) == 16 ? 0 : std::countr_zero(unsigned{Lanes<T>::count});
+
+/// In the widest vectors that fit what is left.
+template <int Levels, class T>
+MODULI_INLINE void swap_words(T* a, T* b, std::size_t count) {
+  using Words = Vector<T, 1 << Levels>;
+  for (; count >> Levels != 0; count -= 1 << Levels, a += 1 << Levels, b += 1 << Levels) {
+    const auto first = load<Words>(a);
+    store(a, load<Words>(b));
+    store(b, first);
+  }
+  if constexpr (Levels > 0) swap_words<Levels - 1>(a, b, count);
+}
+
+/// In the largest squares that fit, and then the two edges that they leave.
+template <int Levels, class T>
+[[gnu::noinline]] void transpose_squares(T* out, std::size_t out_pitch, const T* in, std::size_t pitch, std::size_t rows,
+                       std::size_t columns) {
+  constexpr int side = 1 << Levels;
+  const std::size_t height = rows / side * side;
+  const std::size_t width = columns / side * side;
+  for (std::size_t i = 0; i < height && width > 0; i += side) {
+    for (std::size_t j = 0; j < width; j += side) {
+      Square<T, Levels> square;
+      for_each_address<side>(opaque(in + i * pitch + j), pitch, [&](int row, const T* at) MODULI_INLINED {
+        square.rows[reversed(row, Levels)] = load<Vector<T, side>>(at);
+      });
+      square.turn();
+      for_each_address<side>(opaque(out + j * out_pitch + i), out_pitch, [&](int row, T* at) MODULI_INLINED {
+        store(at, square.rows[reversed(row, Levels)]);
+      });
     }
+  }
+  if constexpr (Levels > 0) {
+    if (width < columns) transpose_squares<Levels - 1>(out + width * out_pitch, out_pitch, in + width, pitch, rows, columns - width);
+    if (height < rows && width > 0) transpose_squares<Levels - 1>(out + height, out_pitch, in + height * pitch, pitch, rows - height, width);
   }
 }
 
@@ -70,13 +121,25 @@ constexpr std::size_t run = 32;
 }  // namespace
 
 template <class T>
-void reverse_bits(T* values, std::size_t rows, int levels, std::size_t part, std::size_t parts) {
+void reverse_bits(T* values, std::size_t rows, int levels, std::size_t width, std::size_t part, std::size_t parts) {
   if (levels < 2) return;
-  constexpr int widest = sizeof(T) == 16 ? 0 : std::countr_zero(unsigned{Lanes<T>::count});
-  const int chosen = levels / 2 < widest ? levels / 2 : widest;
-  unrolled<widest + 1>([&](auto side) MODULI_INLINED {
+  if (width > 1) {
+    for (T* row = values; row != values + (rows * width << levels); row += width << levels) {
+      for_each_reversed_pair(levels, part, parts, [&](std::size_t line, std::size_t other) MODULI_INLINED {
+        swap_words<widest<T>>(row + line * width, row + other * width, width);
+      });
+    }
+    return;
+  }
+  const int chosen = levels / 2 < widest<T> ? levels / 2 : widest<T>;
+  unrolled<widest<T> + 1>([&](auto side) MODULI_INLINED {
     if (side == chosen) swap_squares<T, side>(values, rows, levels, part, parts);
   });
+}
+
+template <class T>
+void transpose(T* out, std::size_t out_pitch, const T* in, std::size_t pitch, std::size_t rows, std::size_t columns) {
+  transpose_squares<widest<T>>(out, out_pitch, in, pitch, rows, columns);
 }
 
 template <class Short, class Long>
@@ -110,9 +173,12 @@ void widen(Long* out, const Short* words, std::size_t count) {
 }
 
 using std::size_t, std::uint32_t, std::uint64_t;
-template void reverse_bits(uint32_t*, size_t, int, size_t, size_t);
-template void reverse_bits(uint64_t*, size_t, int, size_t, size_t);
-template void reverse_bits(u128*, size_t, int, size_t, size_t);
+template void reverse_bits(uint32_t*, size_t, int, size_t, size_t, size_t);
+template void reverse_bits(uint64_t*, size_t, int, size_t, size_t, size_t);
+template void reverse_bits(u128*, size_t, int, size_t, size_t, size_t);
+template void transpose(uint32_t*, size_t, const uint32_t*, size_t, size_t, size_t);
+template void transpose(uint64_t*, size_t, const uint64_t*, size_t, size_t, size_t);
+template void transpose(u128*, size_t, const u128*, size_t, size_t, size_t);
 template void narrow(uint32_t*, const uint64_t*, size_t, uint32_t);
 template void narrow(uint32_t*, const u128*, size_t, uint32_t);
 template void narrow(uint64_t*, const u128*, size_t, uint64_t);

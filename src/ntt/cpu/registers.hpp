@@ -12,6 +12,7 @@
 namespace moduli::MODULI_ISA {
 
 using detail::Blocks;
+using detail::Form;
 using detail::Heap;
 using detail::Scale;
 using detail::Twiddle;

@@ -22,14 +22,14 @@ class Tile {
   MODULI_INLINE Tile(const A& arithmetic, Subtree<L> twiddles, int skipped)
       : arithmetic_(arithmetic), twiddles_(twiddles), skipped_(skipped) {}
 
-  MODULI_INLINE void forward(T* place, const T* source, bool for_product) {
+  MODULI_INLINE void forward(T* place, const T* source, Form form) {
     if constexpr (Rows) source = guarded<vectors, 1>(arithmetic_, place, source, L::count);
     load_all<vectors>(values_, source, L::count);
     if constexpr (Rows) map([&](Words x, int) MODULI_INLINED { return arithmetic_.enter(x); });
     unrolled<Levels>([&](auto level) MODULI_INLINED {
       if (does(level)) detail::forward_level<Levels, level, start>(arithmetic_, values_, twiddles_);
     });
-    forward_in_lanes(for_product);
+    forward_in_lanes(form);
     store_all<vectors>(place, L::count, values_);
   }
 
@@ -52,6 +52,17 @@ class Tile {
       map([&](Words x, int) MODULI_INLINED { return arithmetic_.leave_product(arithmetic_.mul(x, factor)); });
     }
     store_all<vectors>(place, L::count, values_);
+  }
+
+  /// Copies a transform's canonical words into the form for a product.
+  MODULI_INLINE const T* as_factors(const T* words, T* room) {
+    load_all<vectors>(values_, words, L::count);
+    map([&](Words x, int) MODULI_INLINED { return arithmetic_.enter(x); });
+#if MODULI_HAS_VECTORS
+    move<0, last>();
+#endif
+    store_all<vectors>(room, L::count, values_);
+    return room;
   }
 
  private:
@@ -87,7 +98,7 @@ class Tile {
   }
 
   // A product does not mind the order, so it stays at the last stage.
-  MODULI_INLINE void forward_in_lanes(bool for_product) {
+  MODULI_INLINE void forward_in_lanes(Form form) {
     const auto butterfly = [&](Words& x, Words& y, const auto& w, int level) MODULI_INLINED {
       arithmetic_.forward(x, y, w, {level, Levels + last, 0});
     };
@@ -95,10 +106,17 @@ class Tile {
       move<stage, stage + 1>();
       if constexpr (stage + 1 < last) for_each_pair<stage + 1>(butterfly);
     });
-    if (for_product) return for_each_pair<last>(butterfly);
-    for_each_pair<last>([&](Words& x, Words& y, const auto& w, int level) MODULI_INLINED {
-      detail::forward_and_leave(arithmetic_, x, y, w, {level, Levels + last, 0});
-    });
+    if (form == Form::factors || (detail::CanLeaveLazily<A> && form == Form::lazy_words)) {
+      for_each_pair<last>(butterfly);
+      if (form == Form::factors) return;
+      if constexpr (detail::CanLeaveLazily<A>) {
+        map([&](Words x, int) MODULI_INLINED { return arithmetic_.leave_lazily(x); });
+      }
+    } else {
+      for_each_pair<last>([&](Words& x, Words& y, const auto& w, int level) MODULI_INLINED {
+        detail::forward_and_leave(arithmetic_, x, y, w, {level, Levels + last, 0});
+      });
+    }
     move<last, 0>();
   }
 
@@ -112,8 +130,8 @@ class Tile {
     });
   }
 #else
-  MODULI_INLINE void forward_in_lanes(bool for_product) {
-    if (!for_product) map([&](Words x, int) MODULI_INLINED { return arithmetic_.leave(x); });
+  MODULI_INLINE void forward_in_lanes(Form form) {
+    if (form != Form::factors) map([&](Words x, int) MODULI_INLINED { return arithmetic_.leave(x); });
   }
   MODULI_INLINE void inverse_in_lanes(bool /*from_product*/) {}
 #endif
@@ -135,20 +153,22 @@ MODULI_INLINE void for_each_tile(const A& arithmetic, const Blocks<T>& tiles, in
 
 template <int Levels, bool Rows, class A, class T>
 [[gnu::noinline]] void forward_tiles(const A& arithmetic, const Blocks<T>& tiles, int skipped,
-                                     bool for_product) {
+                                     Form form) {
   for_each_tile<Tile<A, Levels, Rows>>(
       arithmetic, tiles, skipped, [&](auto& tile, std::size_t at) MODULI_INLINED {
-        tile.forward(opaque(tiles.values + at), opaque(tiles.source + at), for_product);
+        tile.forward(opaque(tiles.values + at), opaque(tiles.source + at), form);
       });
 }
 
 template <int Levels, bool Rows, class A, class T>
-[[gnu::noinline]] void inverse_tiles(const A& arithmetic, const Blocks<T>& tiles, int skipped,
+[[gnu::noinline]] void inverse_tiles(const A& arithmetic, const Blocks<T>& tiles, int skipped, Form form,
                                      const Scale<T>& scale) {
+  alignas(64) T room[Tile<A, Levels, Rows>::size];
   for_each_tile<Tile<A, Levels, Rows>>(
       arithmetic, tiles, skipped, [&](auto& tile, std::size_t at) MODULI_INLINED {
-        tile.inverse(opaque(tiles.values + at), tiles.source == nullptr ? nullptr : opaque(tiles.source + at),
-                     scale);
+        const T* other = form == Form::words ? nullptr : tiles.source + at;
+        if (form == Form::prepared) other = tile.as_factors(opaque(other), opaque(room));
+        tile.inverse(opaque(tiles.values + at), opaque(other), scale);
       });
 }
 

@@ -1,109 +1,155 @@
 // A pass of up to two rounds on values that lie far apart.
 //
-// A block takes a tile of 256 lines of 128 bytes. The low bits of a line's number are the bits of the index
-// that the pass works on; if it has fewer than 8 levels, the rest select lines that lie side by side.
+// A block takes neighbouring columns, at least 128 bytes of them. A column has a thread for each 16 values.
 #pragma once
 
-#include "ntt/cuda/rounds.cuh"
+#include "ntt/cuda/pass.cuh"
 
 namespace moduli::detail::cuda {
 
-inline constexpr int max_column_levels = 2 * round_levels;
-
-template <class A>
-struct ColumnPass {
-  using T = typename A::Lane;
+template <class T>
+struct ColumnTile {
   static constexpr int line_bits = sizeof(T) == 4 ? 5 : sizeof(T) == 8 ? 4 : 3;
-  static constexpr int line_size = 1 << line_bits;
-  static constexpr int threads = radix * line_size;
-  static constexpr int tile_bits = max_column_levels + line_bits;
+  static constexpr int thread_bits = round_levels + line_bits;
+  static constexpr int threads = 1 << thread_bits;
   static constexpr int resident_blocks = sizeof(T) == 8 ? 3 : 2;  ///< More would spill registers.
 
-  Field<A> field;
-  const T* in;
-  T* out;
-  NodeTable<T> lower_twiddles;
-  NodeTable<T> upper_twiddles;
-  unsigned index_mask;  ///< n - 1
-  int low_bit;          ///< With levels, at least tile_bits.
-  int levels;
-  bool outermost;  ///< Its far side is the caller's words.
-  bool backwards;  ///< Takes the last tile first.
-
-  [[nodiscard]] __device__ std::size_t start_of(unsigned block) const {
-    const unsigned tile = backwards ? gridDim.x - 1 - block : block;
-    const int across_bits = low_bit + levels - tile_bits;
-    return (std::size_t{tile >> across_bits} << (low_bit + levels)) +
-           ((tile & ((1U << across_bits) - 1)) << (tile_bits - levels));
-  }
-
-  [[nodiscard]] __device__ unsigned offset_of(unsigned line) const {
-    return ((line & ((1U << levels) - 1)) << low_bit) + (line >> levels << line_bits);
-  }
-
-  template <class Pointer>
-  [[nodiscard]] __device__ __forceinline__ Pointer address(Pointer first, int k, int spacing) const {
-    return add_by_bits(first, k, [&](int bit) { return offset_of(bit * spacing); });
+  /// Of the columns in a block.
+  MODULI_INLINE static int column_bits(int levels) {
+    return thread_bits - (levels > round_levels ? levels - round_levels : 0);
   }
 };
 
-template <class A, bool Inverse>
-__global__ void __launch_bounds__(ColumnPass<A>::threads, ColumnPass<A>::resident_blocks)
-    column_kernel(const __grid_constant__ ColumnPass<A> pass) {
-  using Pass = ColumnPass<A>;
-  using T = typename Pass::T;
-  __shared__ T lines[radix][radix][Pass::line_size];
-  const unsigned column = threadIdx.x % Pass::line_size;
-  const unsigned group = threadIdx.x / Pass::line_size;
+/// One thread's part in a column pass.
+template <class A, int Shares>
+class ColumnWorker {
+ public:
+  using T = typename A::Lane;
+  using Shape = ColumnTile<T>;
 
-  const std::size_t start = pass.start_of(blockIdx.x) + column;
-  const std::size_t lower_start = start + pass.offset_of(group * radix);
-  const std::size_t upper_start = start + pass.offset_of(group);
-  const unsigned lower_node = (lower_start & pass.index_mask) >> (pass.low_bit + round_levels);
-  const unsigned upper_node = lower_node >> round_levels;
-  const int upper_levels = pass.levels - round_levels;
+  __device__ explicit ColumnWorker(const Pass<A, Shares>& pass)
+      : pass_(pass),
+        column_bits_(Shape::column_bits(pass.levels)),
+        group_(threadIdx.x >> column_bits_),
+        place_(place_of(blockIdx.x, threadIdx.x)) {}
 
-  Values<T> x;
-  const auto load = [&](std::size_t first, int spacing) {
-    MODULI_UNROLL
-    for (int k = 0; k < radix; ++k) x[k] = *pass.address(pass.in + first, k, spacing);
-    if (blockIdx.x + prefetch_tiles < gridDim.x && threadIdx.x < radix * radix) {
-      prefetch(pass.in + pass.start_of(blockIdx.x + prefetch_tiles) + pass.offset_of(threadIdx.x));
+  __device__ __forceinline__ void descend() {
+    load(two_rounds());
+    if (pass_.is_outermost()) field().begin_forward(x_, pass_.is_signed);
+    if (two_rounds()) {
+      round<false>(pass_.down(), 1);
+      transpose();
     }
-  };
-  const auto store = [&](std::size_t first, int spacing) {
-    MODULI_UNROLL
-    for (int k = 0; k < radix; ++k) *pass.address(pass.out + first, k, spacing) = x[k];
-  };
-  const auto transpose = [&] {
-    MODULI_UNROLL
-    for (int k = 0; k < radix; ++k) lines[k][group][column] = x[k];
-    __syncthreads();
-    MODULI_UNROLL
-    for (int k = 0; k < radix; ++k) x[k] = lines[group][k][column];
+    round<false>(pass_.down(), 0);
+    if (pass_.low_bit == 0) field().end_forward(x_, pass_.lazy);
+    store(false);
+  }
+
+  __device__ __forceinline__ void ascend() {
+    load(false);
+    if (pass_.low_bit == 0) field().begin_inverse(x_, pass_.is_signed);
+    round<true>(pass_.up(), 0);
+    if (two_rounds()) {
+      transpose();
+      round<true>(pass_.up(), 1);
+    }
+    if (pass_.is_outermost()) field().end_inverse(x_);
+    store(two_rounds());
+  }
+
+ private:
+  struct Place {
+    std::ptrdiff_t start;
+    unsigned block;  ///< The index's bits above the pass.
+    bool present;
   };
 
-  const A& arithmetic = pass.field.arithmetic;
-  const bool two_rounds = upper_levels > 0;
+  [[nodiscard]] __device__ const Field<A>& field() const { return pass_.share().field; }
+  [[nodiscard]] __device__ bool two_rounds() const { return pass_.levels > round_levels; }
+  [[nodiscard]] __device__ unsigned groups() const { return Shape::threads >> column_bits_; }
+
+  [[nodiscard]] __device__ __forceinline__ Place place_of(unsigned tile, unsigned lane) const {
+    if (pass_.backwards) tile = gridDim.x - 1 - tile;
+    const std::size_t column = (std::size_t{tile} << column_bits_) + (lane & ((1U << column_bits_) - 1));
+    const auto [block, inside] = pass_.stride.divide(column);
+    const int block_bits = pass_.row_levels - pass_.low_bit - pass_.levels;
+    return {static_cast<std::ptrdiff_t>(((column - inside) << pass_.levels) + inside + (block >> block_bits) * pass_.gap) +
+                pass_.share().offset,
+            static_cast<unsigned>(block) & ((1U << block_bits) - 1), column < pass_.columns};
+  }
+
+  /// Calls use(k, where value k is). A short upper round's spare bits of k are low bits of the index. A
+  /// column of fewer than 16 values repeats them.
+  template <class Pointer, class Use>
+  __device__ __forceinline__ void for_each_place(Pointer array, bool upper, const Use& use) const {
+    const std::size_t stride = pass_.stride.value;
+    const Pointer first = array + place_.start + (upper ? group_ : group_ * radix) * stride;
+    const auto offset = [&](unsigned bit) {
+      return ((upper && bit < groups() ? bit * radix : bit) & ((1U << pass_.levels) - 1)) * stride;
+    };
+    if (!place_.present) return;
+    MODULI_UNROLL
+    for (int k = 0; k < radix; ++k) use(k, add_by_bits(first, k, offset));
+  }
+
+  __device__ __forceinline__ void load(bool upper) {
+    for_each_place(pass_.in, upper, [&](int k, const T* word) { x_[k] = *word; });
+    if (blockIdx.x + prefetch_tiles >= gridDim.x || threadIdx.x >= radix * radix) return;
+    const unsigned word = threadIdx.x << Shape::line_bits;
+    const Place later = place_of(blockIdx.x + prefetch_tiles, word);
+    const unsigned line = word >> column_bits_;
+    if (later.present && line >> pass_.levels == 0) prefetch(pass_.in + later.start + line * pass_.stride.value);
+  }
+
+  __device__ __forceinline__ void store(bool upper) const {
+    for_each_place(pass_.out, upper, [&](int k, T* word) { *word = x_[k]; });
+  }
+
+  /// The group changes places with as many low bits of k.
+  __device__ __forceinline__ void transpose() {
+    __shared__ T words[radix * Shape::threads];
+    MODULI_UNROLL
+    for (int k = 0; k < radix; ++k) words[k * Shape::threads + threadIdx.x] = x_[k];
+    __syncthreads();
+    const T* const first = words + group_ * Shape::threads + (threadIdx.x - (group_ << column_bits_));
+    const auto offset = [&](unsigned bit) { return bit < groups() ? bit << column_bits_ : bit * Shape::threads; };
+    MODULI_UNROLL
+    for (int k = 0; k < radix; ++k) x_[k] = *add_by_bits(first, k, offset);
+  }
+
+  /// The lower round, or the upper.
+  template <bool Inverse>
+  __device__ __forceinline__ void round(const Twiddles<A>& twiddles, int upper) {
+    const int number = pass_.low_bit / round_levels + upper;
+    const unsigned node = upper == 1 ? place_.block : place_.block * groups() + group_;
+    const int levels = pass_.levels - upper * round_levels;
+    const auto twist = [&] {
+      if (!twiddles.is_twisted(number)) return;
+      const auto power = twiddles.twists(number).reader(node >> (2 - number) * round_levels);
+      MODULI_UNROLL
+      for (int k = 1; k < radix; ++k) x_[k] = field().arithmetic.mul(x_[k], power(k));
+    };
+    if constexpr (!Inverse) twist();
+    twiddles.template round<Inverse>(field().arithmetic, x_, number, node, levels);
+    if constexpr (Inverse) twist();
+  }
+
+  const Pass<A, Shares>& pass_;
+  int column_bits_;
+  unsigned group_;
+  Place place_;
+  Values<T> x_ = {};
+};
+
+template <class A, int Shares, bool Inverse, class Shape = ColumnTile<typename A::Lane>>
+__global__ void __launch_bounds__(Shape::threads, Shape::resident_blocks)
+    column_kernel(const __grid_constant__ Pass<A, Shares> pass) {
+  ColumnWorker<A, Shares> worker(pass);
   await_inputs();
   if constexpr (Inverse) {
-    load(lower_start, 1);
-    inverse_round(arithmetic, x, pass.lower_twiddles, lower_node, pass.levels);
-    if (two_rounds) {
-      transpose();
-      inverse_round(arithmetic, x, pass.upper_twiddles, upper_node, upper_levels);
-    }
-    if (pass.outermost) pass.field.end_inverse(x);
-    store(two_rounds ? upper_start : lower_start, two_rounds ? radix : 1);
+    worker.ascend();
   } else {
-    load(two_rounds ? upper_start : lower_start, two_rounds ? radix : 1);
-    if (pass.outermost) pass.field.begin_forward(x);
-    if (two_rounds) {
-      forward_round(arithmetic, x, pass.upper_twiddles, upper_node, upper_levels);
-      transpose();
-    }
-    forward_round(arithmetic, x, pass.lower_twiddles, lower_node, pass.levels);
-    store(lower_start, 1);
+    worker.descend();
   }
 }
 

@@ -5,7 +5,9 @@
 // never meet. A round's node is the rest of the index, above those bits, and selects 15 twiddles.
 #pragma once
 
+#include <algorithm>
 #include <cstdint>
+#include <utility>
 
 #include "moduli/core/transform/network.hpp"
 #include "platform/launch.cuh"
@@ -25,6 +27,26 @@ template <class Item>
 struct alignas(16) Pack {
   static constexpr int size = sizeof(Item) < 16 ? 16 / sizeof(Item) : 1;
   Item items[size];
+};
+
+/// A number from 1 up, by which a thread divides with one product.
+struct Divisor {
+  std::uint64_t value;
+  std::uint64_t reciprocal;
+
+  struct Result {
+    std::uint64_t quotient;
+    std::uint64_t remainder;
+  };
+
+  static Divisor of(std::uint64_t number) { return {number, UINT64_MAX / number}; }
+
+  /// The estimate is short by at most one.
+  [[nodiscard]] __device__ Result divide(std::uint64_t x) const {
+    const std::uint64_t quotient = __umul64hi(x, reciprocal);
+    const std::uint64_t rest = x - quotient * value;
+    return rest < value ? Result{quotient, rest} : Result{quotient + 1, rest - value};
+  }
 };
 
 /// The low `bits` bits, from 0 to 32 of them, in reverse order.
@@ -54,26 +76,28 @@ __device__ __forceinline__ T* opaque(T* pointer) {
 
 /// 16 twiddles for each node. Those of level l and block b are in slot 2^l + b.
 /// Where each thread has a node of its own, a warp's nodes are interleaved, so that it reads whole lines.
-template <class T, int Interleaved = 1>
+template <class A>
 struct NodeTable {
-  using Packed = Pack<Twiddle<T>>;
+  using Item = decltype(std::declval<A>().prepare({}));
+  using Packed = Pack<Item>;
   static constexpr int node_packs = radix / Packed::size;
   Packed* packs;
+  unsigned interleaved = 1;
 
   [[nodiscard]] __device__ Packed* first_pack(unsigned node) const {
-    const unsigned lane = node % Interleaved;
+    const unsigned lane = node & (interleaved - 1);
     return packs + ((node - lane) * node_packs + lane);
   }
 
-  [[nodiscard]] __device__ Twiddle<T>& at(unsigned node, int slot) const {
-    return first_pack(node)[slot / Packed::size * Interleaved].items[slot % Packed::size];
+  [[nodiscard]] __device__ Item& at(unsigned node, unsigned slot) const {
+    return first_pack(node)[slot / Packed::size * interleaved].items[slot % Packed::size];
   }
 
   /// A function from a slot to its twiddle.
   [[nodiscard]] __device__ __forceinline__ auto reader(unsigned node) const {
     const Packed* first = opaque(first_pack(node));
-    return [first](int slot) {
-      const auto* from = reinterpret_cast<const uint4*>(first + slot / Packed::size * Interleaved);
+    return [first, step = interleaved](int slot) {
+      const auto* from = reinterpret_cast<const uint4*>(first + slot / Packed::size * step);
       uint4 words[sizeof(Packed) / sizeof(uint4)];
       MODULI_UNROLL
       for (uint4& word : words) word = __ldg(from++);
@@ -84,60 +108,104 @@ struct NodeTable {
   }
 };
 
-/// The last `levels` levels of a round, or all four if there are more.
-template <class A, class T, class Table>
-__device__ __forceinline__ void forward_round(const A& arithmetic, Values<T>& x, Table table, unsigned node,
-                                              int levels) {
-  const auto read = table.reader(node);
-  const auto twiddle = [&](int level, int block) { return read((1 << level) + block); };
-  if (levels > 3) forward_level<round_levels, 0>(arithmetic, x, twiddle);
-  if (levels > 2) forward_level<round_levels, 1>(arithmetic, x, twiddle);
-  if (levels > 1) forward_level<round_levels, 2>(arithmetic, x, twiddle);
-  if (levels > 0) forward_level<round_levels, 3>(arithmetic, x, twiddle);
-}
+/// An arithmetic may do whole rounds itself. Slot k of a node then holds the factor of value k.
+template <class A>
+concept HasOwnRounds = requires { A::root_bits; };
 
-template <class A, class T, class Table>
-__device__ __forceinline__ void inverse_round(const A& arithmetic, Values<T>& x, Table table, unsigned node,
-                                              int levels) {
-  const auto read = table.reader(node);
-  const auto twiddle = [&](int level, int block) { return read((1 << level) + block); };
-  if (levels > 0) inverse_level<round_levels, 3>(arithmetic, x, twiddle);
-  if (levels > 1) inverse_level<round_levels, 2>(arithmetic, x, twiddle);
-  if (levels > 2) inverse_level<round_levels, 1>(arithmetic, x, twiddle);
-  if (levels > 3) inverse_level<round_levels, 0>(arithmetic, x, twiddle);
-}
+/// Where each table starts, in packs.
+struct TableLayout {
+  unsigned rounds[max_rounds];
+  /// If there are twists, rounds 0 and 1 have only the first tile's nodes. Substituting u x for x turns any
+  /// other tile's into those. For each tile, the first table has u^k, and the second u^(16 k).
+  unsigned twists[2];
+  bool twisted;
+};
+
+/// One direction's tables.
+template <class A>
+struct Twiddles {
+  const void* first;
+  const TableLayout& layout;
+
+  [[nodiscard]] MODULI_INLINE NodeTable<A> at(unsigned pack, unsigned interleaved) const {
+    return {static_cast<typename NodeTable<A>::Packed*>(const_cast<void*>(first)) + pack, interleaved};
+  }
+  [[nodiscard]] MODULI_INLINE NodeTable<A> of_round(int number) const {
+    return at(layout.rounds[number], number == 0 ? warp_threads : 1);
+  }
+  [[nodiscard]] MODULI_INLINE NodeTable<A> twists(int number) const { return at(layout.twists[number], 1); }
+  [[nodiscard]] MODULI_INLINE bool is_twisted(int number) const { return number < 2 && layout.twisted; }
+
+  /// The last `levels` levels of a round, or all four if there are more.
+  template <bool Inverse>
+  __device__ __forceinline__ void round(const A& arithmetic, Values<typename A::Lane>& x, int number, unsigned node, int levels) const {
+    if (is_twisted(number)) node &= (radix * radix - 1) >> number * round_levels;
+    const auto read = of_round(number).reader(node);
+    const auto twiddle = [&](int level, int block) { return read((1 << level) + block); };
+    if constexpr (HasOwnRounds<A>) {
+      if (levels > 0) Inverse ? A::inverse_round(x, read, levels) : A::forward_round(x, read, levels);
+    } else if constexpr (Inverse) {
+      if (levels > 0) inverse_level<round_levels, 3>(arithmetic, x, twiddle);
+      if (levels > 1) inverse_level<round_levels, 2>(arithmetic, x, twiddle);
+      if (levels > 2) inverse_level<round_levels, 1>(arithmetic, x, twiddle);
+      if (levels > 3) inverse_level<round_levels, 0>(arithmetic, x, twiddle);
+    } else {
+      if (levels > 3) forward_level<round_levels, 0>(arithmetic, x, twiddle);
+      if (levels > 2) forward_level<round_levels, 1>(arithmetic, x, twiddle);
+      if (levels > 1) forward_level<round_levels, 2>(arithmetic, x, twiddle);
+      if (levels > 0) forward_level<round_levels, 3>(arithmetic, x, twiddle);
+    }
+  }
+};
 
 /// An arithmetic, with what turns a caller's words into its values and back.
 template <class A>
 struct Field {
   using T = typename A::Lane;
-  A arithmetic;
-  T high_bits;       ///< Those above the prime's. A word with none of them is below 2p.
-  Twiddle<T> scale;  ///< Ends the inverse.
+  union {
+    A arithmetic;
+  };
+  T high_bits;  ///< Those above the prime's. A word with none of them is below 2p.
+  T multiple;   ///< Of the prime: the largest that a word holds.
+  typename NodeTable<A>::Item scale;  ///< Ends the inverse.
+
+  Field() {}  // For a pass's unused shares.
+  Field(T prime, T factor)
+      : arithmetic(prime),
+        high_bits(~T{0} << (bit_length(prime) - 1) << 1),
+        multiple(~T{0} / prime * prime),
+        scale(arithmetic.prepare(factor)) {}
 
   /// Callers' words are nearly always reduced, and then this costs next to nothing.
-  __device__ __forceinline__ void reduce(Values<T>& x) const {
+  __device__ __forceinline__ void reduce(Values<T>& x, bool is_signed) const {
     T all = 0;
     MODULI_UNROLL
     for (int k = 0; k < radix; ++k) all |= x[k];
     if ((all & high_bits) == 0) return;
     MODULI_UNROLL
-    for (int k = 0; k < radix; ++k) x[k] = arithmetic.reduce(x[k]);
+    for (int k = 0; k < radix; ++k) x[k] = arithmetic.reduce(is_signed && x[k] >> (width<T> - 1) != 0 ? x[k] + multiple : x[k]);
   }
 
-  __device__ __forceinline__ void begin_forward(Values<T>& x) const {
-    reduce(x);
+  __device__ __forceinline__ void begin_forward(Values<T>& x, bool is_signed) const {
+    reduce(x, is_signed);
     MODULI_UNROLL
     for (int k = 0; k < radix; ++k) x[k] = arithmetic.enter(x[k]);
   }
 
-  __device__ __forceinline__ void end_forward(Values<T>& x) const {
+  __device__ __forceinline__ void end_forward(Values<T>& x, [[maybe_unused]] bool lazy) const {
+    if constexpr (CanLeaveLazily<A>) {
+      if (lazy) {
+        MODULI_UNROLL
+        for (int k = 0; k < radix; ++k) x[k] = arithmetic.leave_lazily(x[k]);
+        return;
+      }
+    }
     MODULI_UNROLL
     for (int k = 0; k < radix; ++k) x[k] = arithmetic.leave(x[k]);
   }
 
-  __device__ __forceinline__ void begin_inverse(Values<T>& x) const {
-    reduce(x);
+  __device__ __forceinline__ void begin_inverse(Values<T>& x, bool is_signed) const {
+    reduce(x, is_signed);
     MODULI_UNROLL
     for (int k = 0; k < radix; ++k) x[k] = arithmetic.enter_inverse(x[k]);
   }

@@ -3,48 +3,20 @@
 #pragma once
 
 #include "ntt/cuda/cluster.cuh"
+#include "ntt/cuda/pass.cuh"
 #include "ntt/cuda/tile.cuh"
 
 namespace moduli::detail::cuda {
 
 inline constexpr int max_row_levels = tile_levels + round_levels;
 
-template <class T>
-struct RowTwiddles {
-  NodeTable<T, warp_threads> innermost;
-  NodeTable<T> outer[3];  ///< Rounds 1 to 3.
-  /// If there is one, `innermost` holds only the first tile's nodes. Substituting u x for x turns any other
-  /// tile's round 0 into that one's, and this table has each tile's u^k.
-  NodeTable<T> twist;
-};
-
-template <class A>
-struct RowPass {
-  using T = typename A::Lane;
-  Field<A> field;
-  const T* in;
-  T* out;
-  std::size_t size;
-  const T* factors;         ///< For a product: canonical transformed words. Null for a square.
-  std::size_t factor_mask;  ///< Of an index into them.
-  RowTwiddles<T> down;
-  RowTwiddles<T> up;
-  unsigned index_mask;  ///< n - 1
-  int levels;
-  bool goes_down;
-  bool goes_up;
-  bool outermost;  ///< It is the only pass.
-  bool natural;    ///< The transformed side is in natural order. Needs rows no longer than a tile.
-  bool backwards;  ///< Takes the last cluster first.
-};
-
 /// One thread's part in a row pass. Long: a row fills a tile or more, so rounds 0 to 2 are whole.
-template <class A, bool Long>
+template <class A, int Shares, bool Long>
 class RowWorker {
  public:
   using T = typename A::Lane;
 
-  __device__ explicit RowWorker(const RowPass<A>& pass) : pass_(pass) {}
+  __device__ explicit RowWorker(const Pass<A, Shares>& pass) : pass_(pass) {}
 
   __device__ __forceinline__ void descend() {
     if (clustered()) {
@@ -56,7 +28,7 @@ class RowWorker {
       load(RoundLayout<1>(), start());
     }
     prefetch_later_tile();
-    if (pass_.outermost) pass_.field.begin_forward(x_);
+    if (pass_.is_outermost()) field().begin_forward(x_, pass_.is_signed);
     if (clustered()) {
       descend<3>();
       DownBox::await_all_open();
@@ -66,17 +38,16 @@ class RowWorker {
     }
     if (levels_from<2>() > 0) {
       descend<2>();
+      twist(pass_.down());
       Tile<T>::exchange(RoundLayout<2>(), RoundLayout<1>(), x_);
     }
     descend<1>();
     Tile<T>::exchange(RoundLayout<1>(), RoundLayout<0>(), x_);
-    twist(pass_.down);
-    forward_round(arithmetic(), x_, pass_.down.innermost, innermost_node(pass_.down), levels_from<0>());
+    descend<0>();
   }
 
   __device__ __forceinline__ void ascend() {
-    inverse_round(arithmetic(), x_, pass_.up.innermost, innermost_node(pass_.up), levels_from<0>());
-    twist(pass_.up);
+    ascend<0>();
     Tile<T>::exchange(RoundLayout<0>(), RoundLayout<1>(), x_);
     ascend<1>();
     if (levels_from<2>() > 0) {
@@ -85,6 +56,7 @@ class RowWorker {
         __syncthreads();
         UpBox::open(tile_size * sizeof(T));
       }
+      twist(pass_.up());
       ascend<2>();
     }
     if (clustered()) {
@@ -94,7 +66,7 @@ class RowWorker {
       Tile<T>::get(RoundLayout<2>(), x_);
       ascend<3>();
     }
-    if (pass_.outermost) pass_.field.end_inverse(x_);
+    if (pass_.is_outermost()) field().end_inverse(x_);
     if (clustered()) {
       across_cluster([&](auto layout) { store(layout, cluster_start()); });
     } else if (levels_from<2>() > 0) {
@@ -107,7 +79,7 @@ class RowWorker {
   __device__ __forceinline__ void load_transformed() {
     load(WholeLines(), start());
     prefetch_later_tile();
-    pass_.field.begin_inverse(x_);
+    field().begin_inverse(x_, pass_.is_signed);
     Tile<T>::put(WholeLines(), x_);
     if (pass_.natural) {
       __syncthreads();
@@ -120,7 +92,7 @@ class RowWorker {
   }
 
   __device__ __forceinline__ void store_transformed() {
-    pass_.field.end_forward(x_);
+    field().end_forward(x_, pass_.lazy);
     if (pass_.natural) {
       __syncthreads();
       Tile<T>::put(unscrambled(), x_);
@@ -137,13 +109,9 @@ class RowWorker {
     if (pass_.factors != nullptr) {
       __syncwarp();
       const WholeLines lines;
-      const T* factors = pass_.factors + ((start() + lines.first()) & pass_.factor_mask);
-      const unsigned step_mask = Long ? ~0U : static_cast<unsigned>(pass_.factor_mask);
-      MODULI_UNROLL
-      for (int k = 0; k < radix; ++k) {
-        const T word = is_present(lines, k) ? factors[lines.step(k) & step_mask] : 0;
-        Tile<T>::at(lines, k) = arithmetic().enter(word);
-      }
+      for_each_place(lines, pass_.factors + pass_.share().factor_offset, start(), pass_.factor_gap, [&](int k, const T* word) {
+        Tile<T>::at(lines, k) = arithmetic().enter(is_present(lines, k) ? *word : 0);
+      });
       __syncwarp();
     } else {
       Tile<T>::put(RoundLayout<0>(), x_);
@@ -156,7 +124,8 @@ class RowWorker {
   using DownBox = Mailbox<0>;
   using UpBox = Mailbox<1>;
 
-  [[nodiscard]] __device__ const A& arithmetic() const { return pass_.field.arithmetic; }
+  [[nodiscard]] __device__ const Field<A>& field() const { return pass_.share().field; }
+  [[nodiscard]] __device__ const A& arithmetic() const { return field().arithmetic; }
   [[nodiscard]] __device__ bool clustered() const {
     return Long && MODULI_HOPPER && pass_.levels > tile_levels;
   }
@@ -182,32 +151,27 @@ class RowWorker {
   template <int Round>
   [[nodiscard]] __device__ unsigned node() const {
     const unsigned first = static_cast<unsigned>(start()) + (Round < 2 ? RoundLayout<0>().first() : 0);
-    return (first & pass_.index_mask) >> (Round + 1) * round_levels;
-  }
-
-  [[nodiscard]] __device__ static bool has_twist(const RowTwiddles<T>& twiddles) {
-    return Long && twiddles.twist.packs != nullptr;
-  }
-
-  [[nodiscard]] __device__ unsigned innermost_node(const RowTwiddles<T>& twiddles) const {
-    return has_twist(twiddles) ? threadIdx.x : node<0>();
+    return (first & ((1U << pass_.row_levels) - 1)) >> (Round + 1) * round_levels;
   }
 
   template <int Round>
   __device__ __forceinline__ void descend() {
-    forward_round(arithmetic(), x_, pass_.down.outer[Round - 1], node<Round>(), levels_from<Round>());
+    pass_.down().template round<false>(arithmetic(), x_, Round, node<Round>(), levels_from<Round>());
   }
 
   template <int Round>
   __device__ __forceinline__ void ascend() {
-    inverse_round(arithmetic(), x_, pass_.up.outer[Round - 1], node<Round>(), levels_from<Round>());
+    pass_.up().template round<true>(arithmetic(), x_, Round, node<Round>(), levels_from<Round>());
   }
 
-  __device__ __forceinline__ void twist(const RowTwiddles<T>& twiddles) {
-    if (!has_twist(twiddles)) return;
-    const auto power = twiddles.twist.reader(node<2>());
+  /// In the layout of round 2, all a thread's values take the same power.
+  __device__ __forceinline__ void twist(const Twiddles<A>& twiddles) {
+    if (!Long || !twiddles.layout.twisted) return;
+    const T low = arithmetic().mul(arithmetic().enter_inverse(1), twiddles.twists(0).at(node<2>(), threadIdx.x % radix));
+    const T word = arithmetic().mul(low, twiddles.twists(1).at(node<2>(), threadIdx.x / radix));
+    const auto power = arithmetic().prepare(arithmetic().leave_product(word));
     MODULI_UNROLL
-    for (int k = 1; k < radix; ++k) x_[k] = arithmetic().mul(x_[k], power(k));
+    for (int k = 0; k < radix; ++k) x_[k] = arithmetic().mul(x_[k], power);
   }
 
   /// Whether value k lies inside the array, whose last tile may be short.
@@ -217,26 +181,38 @@ class RowWorker {
     return Long || static_cast<int>(layout.step(k)) < count - static_cast<int>(layout.first());
   }
 
+  /// Where an index lies, among rows with gaps.
+  [[nodiscard]] __device__ std::ptrdiff_t place_of(std::size_t index, std::ptrdiff_t gap) const {
+    return static_cast<std::ptrdiff_t>(index) + static_cast<std::ptrdiff_t>(index >> pass_.row_levels) * gap;
+  }
+
+  /// Calls use(k, where value k is).
+  template <class Layout, class Pointer, class Use>
+  __device__ __forceinline__ void for_each_place(Layout layout, Pointer array, std::size_t origin, std::ptrdiff_t gap, const Use& use) const {
+    const Pointer first = opaque(array + (Long ? place_of(origin, gap) + layout.first() : place_of(origin + layout.first(), gap)));
+    const auto offset = [&](int bit) { return place_of(layout.step(bit), gap); };
+    MODULI_UNROLL
+    for (int k = 0; k < radix; ++k) use(k, Long ? first + layout.step(k) : add_by_bits(first, k, offset));
+  }
+
   template <class Layout>
   __device__ __forceinline__ void load(Layout layout, std::size_t origin) {
-    const T* from = opaque(pass_.in + origin + layout.first());
-    MODULI_UNROLL
-    for (int k = 0; k < radix; ++k) x_[k] = is_present(layout, k) ? from[layout.step(k)] : 0;
+    for_each_place(layout, pass_.in + pass_.share().offset, origin, pass_.gap,
+                   [&](int k, const T* word) { x_[k] = is_present(layout, k) ? *word : 0; });
   }
 
   template <class Layout>
   __device__ __forceinline__ void store(Layout layout, std::size_t origin) {
-    T* to = pass_.out + origin + layout.first();
-    MODULI_UNROLL
-    for (int k = 0; k < radix; ++k) {
-      if (is_present(layout, k)) to[layout.step(k)] = x_[k];
-    }
+    for_each_place(layout, pass_.out + pass_.share().offset, origin, pass_.gap, [&](int k, T* word) {
+      if (is_present(layout, k)) *word = x_[k];
+    });
   }
 
   __device__ __forceinline__ void prefetch_later_tile() const {
     const unsigned block = blockIdx.x + prefetch_tiles;
     const unsigned offset = threadIdx.x * (line_bytes / sizeof(T));
-    if (block + 1 < gridDim.x && offset < tile_size) prefetch(pass_.in + start_of(block) + offset);
+    if (block + 1 >= gridDim.x || offset >= tile_size) return;
+    prefetch(pass_.in + pass_.share().offset + (Long ? place_of(start_of(block), pass_.gap) + offset : place_of(start_of(block) + offset, pass_.gap)));
   }
 
   /// Calls work(layout) with the cluster's size as a constant, which makes every offset one too.
@@ -249,21 +225,21 @@ class RowWorker {
     asm volatile("" ::"n"(Levels));  // Keeps the branches apart: merged, they would compute each address.
   }
 
-  const RowPass<A>& pass_;
+  const Pass<A, Shares>& pass_;
   Values<T> x_;
 };
 
 /// As many blocks as leave each thread the registers that it needs. Doubles need more than 64-bit integers.
 template <class A>
 inline constexpr int resident_row_blocks = A::max_bits <= 32   ? 5
-                                           : A::max_bits <= 50 ? 3
+                                           : A::max_bits <= 50 || HasOwnRounds<A> ? 3
                                            : A::max_bits <= 64 ? 4
                                                                : 1;
 
-template <class A, bool Long>
-__global__ void __launch_bounds__(tile_threads, resident_row_blocks<A>)
-    row_kernel(const __grid_constant__ RowPass<A> pass) {
-  RowWorker<A, Long> worker(pass);
+template <class A, int Shares, bool Long>
+__global__ void __launch_bounds__(tile_threads, resident_row_blocks<A> - (Shares > 1 && resident_row_blocks<A> > 3))
+    row_kernel(const __grid_constant__ Pass<A, Shares> pass) {
+  RowWorker<A, Shares, Long> worker(pass);
   await_inputs();
   if (pass.goes_down) {
     worker.descend();

@@ -3,22 +3,21 @@
 
 #include <algorithm>
 
-#include "ntt/backend.hpp"
-#include "ntt/cuda/row_pass.cuh"
+#include "ntt/cuda/tile.cuh"
 
 namespace moduli::detail::cuda {
 
-/// Fills slot index % 16 of node index / 16 in a round's table, or in the twist's.
-template <class A, int Interleaved>
+/// Fills slot index % 16 of node index / 16 in a round's table, or in that of its twists.
+template <class A>
 struct FillTable {
   using T = typename A::Lane;
-  static constexpr int twist = -1;
   A arithmetic;
   T root;
   T shift;
   int levels;
   int round;
-  NodeTable<T, Interleaved> table;
+  bool twists;
+  NodeTable<A> table;
 
   [[nodiscard]] __device__ T mul(T a, T b) const {
     return mul_canonical(arithmetic, a, arithmetic.prepare(b));
@@ -35,66 +34,63 @@ struct FillTable {
     return times_power(1, times_power(factor, root, inner), outer);
   }
 
+  [[nodiscard]] __device__ T word_at(unsigned node, unsigned slot) const {
+    const int low_bit = round * round_levels;
+    if (twists) return power(1, reversed_bits(node, levels - tile_levels), slot << low_bit);
+    if constexpr (HasOwnRounds<A>) {
+      const unsigned exponent = (slot << low_bit) & ((1U << levels) - 1);
+      return power(shift, reversed_bits(node, max(levels - low_bit - round_levels, 0)), exponent);
+    } else {
+      // Slot 0, and those of a short round's skipped levels, are never used.
+      const int level_in_round = bit_length(slot | 1) - 1;
+      const int index_bit = low_bit + round_levels - 1 - level_in_round;
+      const unsigned block = (node << level_in_round) + slot - (1U << level_in_round);
+      return power(shift, reversed_bits(block, max(levels - 1 - index_bit, 0)), 1U << index_bit);
+    }
+  }
+
   __device__ void operator()(std::size_t index) const {
     const auto node = static_cast<unsigned>(index / radix);
-    const int slot = index % radix;
-    // Slot 0, and those of a short round's skipped levels, are never used.
-    const int level_in_round = bit_length<unsigned>(slot | 1) - 1;
-    const int index_bit = (round + 1) * round_levels - 1 - level_in_round;
-    const unsigned block = (node << level_in_round) + slot - (1U << level_in_round);
-    const bool twists = round == twist;
-    const unsigned reversed = twists ? reversed_bits(node, levels - tile_levels)
-                                     : reversed_bits(block, max(levels - 1 - index_bit, 0));
-    const T word = power(twists ? 1 : shift, reversed, twists ? slot : 1U << index_bit);
-    table.at(node, slot) = arithmetic.prepare(word);
+    table.at(node, index % radix) = arithmetic.prepare(word_at(node, index % radix));
   }
 };
 
-template <class T>
+template <class A>
 class Tables {
  public:
+  using T = typename A::Lane;
+
   /// For the inverse, give the inverses of the root and the shift. The work is queued on the stream.
-  template <class A>
   Tables(const A& arithmetic, T root, T shift, int levels, Device device, Stream stream) {
-    const bool twisted = levels >= twist_levels;
-    const auto nodes_of = [&](int round) {
-      return std::size_t{1} << std::max(levels - (round + 1) * round_levels, 0);
-    };
-    const std::size_t innermost_nodes =
-        twisted ? tile_threads : std::max<std::size_t>(nodes_of(0), warp_threads);
-    const std::size_t twist_nodes = twisted ? nodes_of(2) : 0;
+    layout_.twisted = levels >= twist_levels;
     const int rounds = (levels + round_levels - 1) / round_levels;
-    std::size_t nodes = innermost_nodes + twist_nodes;
-    for (int round = 1; round < rounds; ++round) nodes += nodes_of(round);
-    memory_ = DeviceArray<Packed>(nodes * node_packs, device);
-
-    Packed* next = memory_.data();
-    const auto fill = [&]<int Interleaved>(NodeTable<T, Interleaved>& table, int round, std::size_t count) {
-      table.packs = std::exchange(next, next + count * node_packs);
-      for_each(count * radix, FillTable<A, Interleaved>{arithmetic, root, shift, levels, round, table},
-               stream);
+    const auto nodes_of = [&](int round) {
+      const int table_levels = layout_.twisted && round < 2 ? tile_levels : levels;
+      return std::max(1U << std::max(table_levels - (round + 1) * round_levels, 0), round == 0 ? warp_threads : 1U);
     };
-    fill(innermost_, 0, innermost_nodes);
-    for (int round = 1; round < rounds; ++round) fill(outer_[round], round, nodes_of(round));
-    if (twisted) fill(twist_, FillTable<A, 1>::twist, twist_nodes);
+    unsigned packs = 0;
+    const auto place = [&](unsigned nodes) { return std::exchange(packs, packs + nodes * NodeTable<A>::node_packs); };
+    for (int round = 0; round < rounds; ++round) layout_.rounds[round] = place(nodes_of(round));
+    for (int round = 0; layout_.twisted && round < 2; ++round) layout_.twists[round] = place(nodes_of(2));
+    memory_ = DeviceArray<typename NodeTable<A>::Packed>(packs, device);
+
+    const Twiddles<A> all{data(), layout_};
+    for (int round = 0; round < rounds; ++round) {
+      for_each(nodes_of(round) * radix, FillTable<A>{arithmetic, root, shift, levels, round, false, all.of_round(round)}, stream);
+      if (!all.is_twisted(round)) continue;
+      for_each(nodes_of(2) * radix, FillTable<A>{arithmetic, root, shift, levels, round, true, all.twists(round)}, stream);
+    }
   }
 
-  [[nodiscard]] RowTwiddles<T> for_rows() const {
-    return {innermost_, {outer_[1], outer_[2], outer_[3]}, twist_};
-  }
-  /// From round 1. Null past the top round.
-  [[nodiscard]] NodeTable<T> of_round(int round) const { return outer_[round]; }
+  [[nodiscard]] const void* data() const { return memory_.data(); }
+  [[nodiscard]] const TableLayout& layout() const { return layout_; }
 
  private:
-  /// From here on, a whole table for round 0 would crowd the values out of the cache.
+  /// From here on, whole tables for the first rounds would crowd the values out of the cache.
   static constexpr int twist_levels = 20;
-  using Packed = typename NodeTable<T>::Packed;
-  static constexpr int node_packs = NodeTable<T>::node_packs;
 
-  DeviceArray<Packed> memory_;
-  NodeTable<T, warp_threads> innermost_{};
-  NodeTable<T> outer_[max_rounds + 1] = {};
-  NodeTable<T> twist_{};
+  DeviceArray<typename NodeTable<A>::Packed> memory_;
+  TableLayout layout_{};
 };
 
 }  // namespace moduli::detail::cuda

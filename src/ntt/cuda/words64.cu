@@ -8,6 +8,7 @@ namespace moduli::detail {
 template <>
 std::unique_ptr<const GpuNtt<std::uint64_t>> make_gpu_ntt(const NttSpec<std::uint64_t>& spec, Device device) {
   using L = ScalarLanes<std::uint64_t>;
+  if (auto transform = cuda::make_goldilocks_transform(spec, device)) return transform;
   // Cards made for graphics run doubles 32 or 64 times slower than floats.
   const bool quick_doubles = attribute(device, cudaDevAttrSingleToDoublePrecisionPerfRatio) <= 4;
   if (quick_doubles && bit_length(spec.prime) <= DoubleArithmetic<L>::max_bits) {

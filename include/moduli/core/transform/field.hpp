@@ -6,6 +6,7 @@
 //   enter(word)             a word below 2p, to a value for the forward direction
 //   enter_inverse(word)     the same, for the inverse direction
 //   leave(value)            a value of either direction, to the canonical word
+//   leave_lazily(value)     optional: as leave, but quicker, to a word below 4p
 //   prepare(word)           a canonical word, to a Twiddle
 //   mul(value, twiddle)     a value of either direction, to a product, which is a value of the inverse one
 //   leave_product(product)  as leave, but quicker
@@ -64,9 +65,14 @@ class PrimeField {
   Words reciprocal_;
 };
 
+template <class Arithmetic>
+concept CanLeaveLazily = requires(Arithmetic arithmetic, typename Arithmetic::Words x) {
+  arithmetic.leave_lazily(x);
+};
+
 /// The canonical product of a canonical word and a twiddle. With prepare, it makes one twiddle from another.
-template <class Arithmetic, class Words>
-MODULI_INLINE Words mul_canonical(const Arithmetic& arithmetic, Words word, Twiddle<Words> w) {
+template <class Arithmetic, class Words, class W>
+MODULI_INLINE Words mul_canonical(const Arithmetic& arithmetic, Words word, const W& w) {
   return arithmetic.leave_product(arithmetic.mul(arithmetic.enter_inverse(word), w));
 }
 

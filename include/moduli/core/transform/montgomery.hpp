@@ -5,8 +5,10 @@
 
 namespace moduli::detail {
 
+inline constexpr std::uint64_t goldilocks = 0xFFFF'FFFF'0000'0001;
+
 /// With no spare bit, every value is canonical. A twiddle is w R mod p, and that times 1 / p modulo R.
-template <class L>
+template <class L, bool Goldilocks = false>
 class MontgomeryArithmetic : public PrimeField<L> {
  public:
   using Lane = typename L::Lane;
@@ -30,7 +32,7 @@ class MontgomeryArithmetic : public PrimeField<L> {
 
   /// The two products have the same low word, and high words below p.
   [[nodiscard]] MODULI_INLINE Words mul(Words y, Twiddle<Words> w) const {
-    return difference(L::mul_high(y, w.factor), L::mul_high(y * w.quotient, p()));
+    return difference(L::mul_high(y, w.factor), high_of_multiple(y * w.quotient));
   }
 
   [[nodiscard]] MODULI_INLINE Words sum(Words x, Words y) const { return difference(x, p() - y); }
@@ -52,6 +54,16 @@ class MontgomeryArithmetic : public PrimeField<L> {
 
  private:
   using PrimeField<L>::p;
+
+  [[nodiscard]] MODULI_INLINE Words high_of_multiple(Words q) const {
+    if constexpr (Goldilocks) {
+      // q p = 2^64 q - 2^32 q + q, whose low word may borrow.
+      const Words high = q - (q >> 32);
+      return q < q << 32 ? high - 1 : high;
+    } else {
+      return L::mul_high(q, p());
+    }
+  }
 
   [[nodiscard]] MODULI_INLINE Twiddle<Words> with_quotient(Words factor) const {
     return {factor, factor * inverse_};

@@ -1,0 +1,203 @@
+// A transform on the CPU as a tree of passes, with their twiddles.
+#pragma once
+
+#include <algorithm>
+#include <array>
+#include <bit>
+#include <vector>
+
+#include "ntt/backend.hpp"
+#include "ntt/cpu/twiddles.hpp"
+#include "platform/threads.hpp"
+
+namespace moduli::detail {
+
+/// A forward transform, an inverse, or both with a product between them.
+template <class T>
+struct NttJob {
+  T* values;
+  const T* source = nullptr;        ///< If set, `values` get its forward transform.
+  T* other = nullptr;               ///< The other factor's transform.
+  const T* other_source = nullptr;  ///< If set, `other` gets its forward transform.
+  bool inverse = false;
+  Form form = Form::words;
+  std::size_t width = 1;  ///< Words in each value.
+
+  [[nodiscard]] NttJob at(std::size_t offset) const {
+    const auto moved = [&](auto* pointer) { return pointer == nullptr ? nullptr : pointer + offset * width; };
+    return {moved(values), moved(source), moved(other), moved(other_source), inverse, form, width};
+  }
+
+  /// Calls body(values, source) for each forward transform.
+  template <class Body>
+  void for_each_forward(bool first_pass, const Body& body) const {
+    if (other_source != nullptr) body(other, first_pass ? other_source : other);
+    if (source != nullptr) body(values, first_pass ? source : values);
+  }
+
+  [[nodiscard]] Form forward_form() const { return form == Form::prepared ? Form::factors : form; }
+};
+
+/// Depth first: a pass splits a block, and each part is finished, product and inverse included, while it is
+/// in the cache. A leaf fits the first cache.
+template <class T>
+class NttTree {
+ public:
+  /// A block's twiddles.
+  struct Node {
+    Heap<T> forward;
+    Heap<T> inverse;
+    std::size_t index;
+
+    [[nodiscard]] Node below(int levels, std::size_t block) const { return {forward, inverse, (index << levels) + block}; }
+  };
+
+  // With its twiddles, which are twice as much, a leaf is about the size of the first cache.
+  static constexpr std::size_t leaf_bytes = 16 << 10;
+
+  NttTree(const NttSpec<T>& spec, const NttKernels<T>* kernels)
+      : kernels_(kernels),
+        shape_(kernels->shape()),
+        prime_(spec.prime),
+        levels_(std::countr_zero(spec.length)),
+        passes_(split_into_passes()),
+        leaf_depth_(find_leaf_depth()),
+        forward_(*kernels, prime_, levels_, spec.root, spec.shift, computed_levels()),
+        inverse_(*kernels, prime_, levels_, *prime_.inverse(spec.root), *prime_.inverse(spec.shift),
+                 computed_levels()),
+        scales_{make_scale(spec, 1), make_scale(spec, shape_.product_divisor)} {}
+
+  [[nodiscard]] const NttKernels<T>& kernels() const { return *kernels_; }
+  [[nodiscard]] const typename NttKernels<T>::Shape& shape() const { return shape_; }
+  [[nodiscard]] int levels() const { return levels_; }
+  [[nodiscard]] Node root() const { return {forward_.heap(), inverse_.heap(), 1}; }
+  [[nodiscard]] std::size_t leaf_depth() const { return leaf_depth_; }
+  [[nodiscard]] std::size_t tile_depth() const { return passes_.size() - 1; }
+  [[nodiscard]] int first_level(std::size_t depth) const { return passes_[depth].first_level; }
+  [[nodiscard]] int levels_at(std::size_t depth) const { return passes_[depth].levels; }
+  [[nodiscard]] std::size_t stride_at(std::size_t depth) const {
+    return std::size_t{1} << levels_below(depth + 1);
+  }
+  [[nodiscard]] const Scale<T>& scale_of(const NttJob<T>& job) const { return scales_[job.other != nullptr]; }
+  [[nodiscard]] bool computes_leaves() const { return levels_ > max_stored_levels; }
+
+  /// Does the passes of a block from its depth to the bottom, where it calls finish(job, node) on each part.
+  template <class Finish>
+  void descend(const NttJob<T>& job, std::size_t depth, const Node& node, std::size_t bottom, const Finish& finish) const {
+    if (depth == bottom) return finish(job, node);
+    forward_pass(job, depth, node, stride_at(depth));
+    for (std::size_t part = 0; part >> levels_at(depth) == 0; ++part) {
+      descend(job.at(part * stride_at(depth)), depth + 1, node.below(levels_at(depth), part), bottom, finish);
+    }
+    inverse_pass(job, depth, node, stride_at(depth));
+  }
+
+  /// The same for a whole row. The first passes are shared out by columns, until there are blocks enough to
+  /// balance the load.
+  template <class Finish>
+  void descend_on_threads(const NttJob<T>& job, int workers, std::size_t bottom, const Finish& finish) const {
+    if (workers == 1) return descend(job, 0, root(), bottom, finish);
+    std::size_t depth = 0;
+    while (depth < bottom && blocks_at(depth) < tasks_a_worker * workers) ++depth;
+    for (std::size_t i = 0; i < depth; ++i) share_pass(job, i, workers, &NttTree::forward_pass);
+    parallel_for(blocks_at(depth), workers, [&](std::size_t block, int /*worker*/) {
+      descend(job.at(block << levels_below(depth)), depth, root().below(first_level(depth), block), bottom, finish);
+    });
+    for (std::size_t i = depth; i-- > 0;) share_pass(job, i, workers, &NttTree::inverse_pass);
+  }
+
+  /// Makes a leaf's twiddles for each direction of the job in turn, and calls finish(that half of the job,
+  /// node).
+  template <class Finish>
+  [[gnu::noinline]] void compute_leaf(NttJob<T> job, const Node& node, const Finish& finish) const {
+    alignas(64) T room[Twiddles<T>::heap_words(max_leaf_levels)];
+    const bool inverse = std::exchange(job.inverse, false);
+    if (job.source != nullptr) finish(job, Node{forward_.make_leaf(node.index, room), {}, 1});
+    job.source = job.other_source = nullptr;
+    job.inverse = true;
+    if (inverse) finish(job, Node{{}, inverse_.make_leaf(node.index, room), 1});
+  }
+
+ private:
+  static constexpr int max_leaf_levels = std::countr_zero(leaf_bytes / sizeof(T));
+  // Longer transforms make the twiddles of each leaf as they go.
+  static constexpr int max_stored_levels = 19;
+  static constexpr std::size_t tasks_a_worker = 4;
+
+  struct Pass {
+    int first_level;
+    int levels;
+  };
+  using PassFunction = void (NttTree::*)(const NttJob<T>&, std::size_t, const Node&, std::size_t) const;
+
+  /// The widest passes come first, where memory is slowest. The last entry stands for the tiles.
+  [[nodiscard]] std::vector<Pass> split_into_passes() const {
+    std::vector<Pass> passes;
+    int level = 0;
+    for (int left = levels_ - shape_.tile_levels; left > 0; left -= passes.back().levels) {
+      passes.push_back({level, left == 4 ? 2 : std::min(left, NttKernels<T>::max_pass_levels)});
+      level += passes.back().levels;
+    }
+    passes.push_back({level, shape_.tile_levels});
+    return passes;
+  }
+
+  [[nodiscard]] std::size_t find_leaf_depth() const {
+    std::size_t depth = 0;
+    while (levels_below(depth) > max_leaf_levels) ++depth;
+    return depth;
+  }
+
+  [[nodiscard]] int levels_below(std::size_t depth) const { return levels_ - passes_[depth].first_level; }
+  [[nodiscard]] std::size_t blocks_at(std::size_t depth) const {
+    return std::size_t{1} << passes_[depth].first_level;
+  }
+  [[nodiscard]] int computed_levels() const { return computes_leaves() ? levels_below(leaf_depth_) : 0; }
+
+  [[nodiscard]] Scale<T> make_scale(const NttSpec<T>& spec, T factor) const {
+    constexpr std::size_t room = 2 + NttKernels<T>::max_vector;
+    // n divides p - 1, so -(p - 1) / n is its inverse.
+    const T scale = prime_.mul(factor, spec.prime - ((spec.prime - 1) >> levels_));
+    const std::array<T, room> words = {1, *prime_.inverse(prime_.pow(spec.shift, spec.length / 2))};
+    std::array<T, room> factors{};
+    std::array<T, room> quotients{};
+    kernels_->fill_heap({factors.data(), quotients.data()}, words.data(), &scale, 0, 1, 2, false);
+    return {{factors[2], factors[3]}, {quotients[2], quotients[3]}};
+  }
+
+  void forward_pass(const NttJob<T>& job, std::size_t depth, const Node& node, std::size_t columns) const {
+    job.for_each_forward(depth == 0, [&](T* values, const T* source) {
+      kernels_->forward_pass({values, source, 1, node.forward, node.index, 0, depth == 0}, levels_at(depth),
+                             stride_at(depth) * job.width, columns * job.width);
+    });
+  }
+
+  void inverse_pass(const NttJob<T>& job, std::size_t depth, const Node& node, std::size_t columns) const {
+    if (!job.inverse) return;
+    kernels_->inverse_pass({job.values, nullptr, 1, node.inverse, node.index, 0, depth == 0}, levels_at(depth),
+                           stride_at(depth) * job.width, columns * job.width, scale_of(job));
+  }
+
+  void share_pass(const NttJob<T>& job, std::size_t depth, int workers, PassFunction pass) const {
+    const std::size_t most = std::max<std::size_t>(1, stride_at(depth) / NttKernels<T>::max_tile);
+    const std::size_t parts = std::min(most, std::bit_ceil(4 * tasks_a_worker * workers / blocks_at(depth)));
+    const std::size_t columns = stride_at(depth) / parts;
+    parallel_for(blocks_at(depth) * parts, workers, [&](std::size_t task, int /*worker*/) {
+      const std::size_t block = task / parts;
+      const std::size_t offset = (block << levels_below(depth)) + task % parts * columns;
+      (this->*pass)(job.at(offset), depth, root().below(first_level(depth), block), columns);
+    });
+  }
+
+  std::unique_ptr<const NttKernels<T>> kernels_;
+  typename NttKernels<T>::Shape shape_;
+  Modulus<T> prime_;
+  int levels_;
+  std::vector<Pass> passes_;
+  std::size_t leaf_depth_;
+  Twiddles<T> forward_;
+  Twiddles<T> inverse_;
+  std::array<Scale<T>, 2> scales_;  // Of a plain inverse, and of a product.
+};
+
+}  // namespace moduli::detail

@@ -1,0 +1,58 @@
+// What every pass over the values is told.
+#pragma once
+
+#include "ntt/cuda/rounds.cuh"
+
+namespace moduli::detail::cuda {
+
+/// A row of blocks works on one prime's rows.
+template <class A>
+struct PrimeShare {
+  Field<A> field;
+  const void* down;  ///< The forward direction's tables.
+  const void* up;
+  std::ptrdiff_t offset;
+  std::ptrdiff_t factor_offset;
+};
+
+/// As many as fit a kernel's arguments. Primes that fill their words seldom come in numbers.
+template <class A>
+inline constexpr int max_shares = A::max_bits < width<typename A::Lane> ? 32 : 1;
+
+/// With one share, the prime's constants are operands that take no registers.
+template <class A, int Shares>
+struct Pass {
+  using T = typename A::Lane;
+
+  const T* in;
+  T* out;
+  std::ptrdiff_t gap;  ///< Between rows, in both.
+  int row_levels;      ///< Of a whole row.
+  int levels;          ///< Of this pass.
+  bool goes_down;
+  bool goes_up;
+  bool is_signed;  ///< Of the caller's words.
+  bool lazy;
+  bool backwards;  ///< Takes the last tile first.
+  TableLayout tables;
+
+  // A row pass has these.
+  std::size_t size;           ///< Of all a share's rows.
+  const T* factors;           ///< For a product: canonical transformed words. Null for a square.
+  std::ptrdiff_t factor_gap;
+  bool natural;  ///< The transformed side is in natural order. Needs rows no longer than a tile.
+
+  // A column pass has these. A column is the values that meet in it.
+  int low_bit;
+  std::size_t columns;
+  Divisor stride;  ///< Words between those values.
+
+  PrimeShare<A> shares[Shares];
+
+  [[nodiscard]] __device__ const PrimeShare<A>& share() const { return shares[Shares == 1 ? 0 : blockIdx.y]; }
+  [[nodiscard]] __device__ Twiddles<A> down() const { return {share().down, tables}; }
+  [[nodiscard]] __device__ Twiddles<A> up() const { return {share().up, tables}; }
+  [[nodiscard]] MODULI_INLINE bool is_outermost() const { return low_bit + levels == row_levels; }
+};
+
+}  // namespace moduli::detail::cuda
