@@ -16,6 +16,9 @@ class MixedRadix {
   [[nodiscard]] const std::vector<u128>& moduli() const { return moduli_; }
   /// What digit i is held above its value.
   [[nodiscard]] u128 excess(std::size_t i) const { return centred_ ? moduli_[i] / 2 : 0; }
+  /// Digit i is the sum of factors(i)[i] times its residue, factors(i)[k] times each earlier digit, and addend(i).
+  [[nodiscard]] const std::vector<u128>& factors(std::size_t i) const { return factors_[i]; }
+  [[nodiscard]] u128 addend(std::size_t i) const { return addends_[i]; }
 
   /// In place, on rows of reduced residues along the first axis.
   void to_digits(const View& rows, const Placement& where) const;
@@ -25,8 +28,6 @@ class MixedRadix {
  private:
   std::vector<u128> moduli_;
   bool centred_;
-  /// Digit i is factors_[i][i] times its residue, plus factors_[i][k] times each earlier digit, plus
-  /// addends_[i].
   std::vector<std::vector<u128>> factors_;
   std::vector<u128> addends_;
 };

@@ -1,1 +1,4 @@
-moduli_sources(HOST exact.cpp integers.cpp layout.cpp modular.cpp primes.cpp wide_integers.cpp)
+moduli_sources(
+  HOST cosets.cpp exact.cpp integers.cpp layout.cpp modular.cpp primes.cpp product.cpp wide_integers.cpp
+  PER_ISA cpu.cpp
+  CUDA cuda.cu)

@@ -3,6 +3,9 @@
 
 #include <gmp.h>
 
+#include <array>
+#include <mutex>
+
 #include "convolve/exact.hpp"
 #include "moduli/runtime.hpp"
 
@@ -37,36 +40,50 @@ void multiply_by_gmp(Limbs longer, Limbs shorter, std::span<uint64_t> out) {
   }
 }
 
-// A term is below 2^158, so it and a carry fit three limbs.
-using Carry = std::array<uint64_t, 2>;
+/// What a run of limbs leaves for those after it.
+struct Carry {
+  size_t limb;
+  std::array<uint64_t, 2> words;
+};
 
-template <class Terms>
-Carry write_limbs(const Terms terms, size_t count, uint64_t* out) {
-  Wide<uint64_t> carry{0, 0};
-  for (size_t j = 0; j < count; ++j) {
-    const auto words = terms.unsigned_term(j);
-    if constexpr (std::tuple_size_v<decltype(words)> >= 3) {
-      const Wide<uint64_t> low = Wide<uint64_t>{carry.high, carry.low} + Wide<uint64_t>{0, words[0]};
-      out[j] = low.low;
-      carry = Wide<uint64_t>{words[2], words[1]} + Wide<uint64_t>{0, low.high};
+/// With each row of digits as the limbs of a number, the product is D0 + p0 (D1 + p1 D2). Three primes hold
+/// the sum of 2^21 products of limbs, and four any.
+template <int Primes>
+std::array<uint64_t, 2> write_limbs(std::span<const u128> radix, const uint64_t* digits, size_t pitch, size_t count, uint64_t* out) {
+  std::array<uint64_t, Primes - 1> primes{};
+  std::copy_n(radix.begin(), Primes - 1, primes.begin());
+  std::array<uint64_t, Primes - 1> carries{};
+  const auto next_limb = [&](const auto& digit) {
+    uint64_t limb = digit(Primes - 1);
+    MODULI_UNROLL
+    for (int i = Primes - 2; i >= 0; --i) {
+      // Both a digit and a carry are below 2^51.
+      const Wide<uint64_t> sum = mul_wide(limb, primes[i]) + Wide<uint64_t>{0, digit(i) + carries[i]};
+      limb = sum.low;
+      carries[i] = sum.high;
     }
-  }
-  return {carry.low, carry.high};
+    return limb;
+  };
+  for (size_t j = 0; j < count; ++j) out[j] = next_limb([&](int i) { return digits[i * pitch + j]; });
+  // A term is below 2^158, so two more limbs end it.
+  const auto none = [](int /*prime*/) { return uint64_t{0}; };
+  return {next_limb(none), next_limb(none)};
 }
 
 void multiply_by_transforms(Limbs a, Limbs b, std::span<uint64_t> out, Device device) {
-  const ExactProduct product(a, b, UINT64_MAX, UINT64_MAX, {.device = device});
-  const size_t terms = out.size() - 1;
-  // Each part starts with no carry, and its own is added afterwards.
-  std::vector<Carry> carries((terms + part_size - 1) / part_size);
-  product.for_each_part([&](size_t first, size_t count, const auto& part) {
-    carries[first / part_size] = write_limbs(part, count, &out[first]);
+  const PrimeSet& set = PrimeSet::holding(b.size(), UINT64_MAX, UINT64_MAX, false);
+  const auto write = set.primes().size() == 3 ? write_limbs<3> : write_limbs<4>;
+  std::mutex mutex;
+  std::vector<Carry> carries;
+  multiply_exactly(a, b, out.first(out.size() - 1), set, {.device = device}, [&](const uint64_t* digits, size_t pitch, size_t first, size_t count) {
+    const Carry carry{first + count, write(set.primes(), digits, pitch, count, &out[first])};
+    const std::lock_guard lock(mutex);
+    carries.push_back(carry);
   });
   out.back() = 0;
-  for (size_t part = 0; part < carries.size(); ++part) {
-    const std::span rest = out.subspan(std::min((part + 1) * part_size, terms));
-    mpn_add(rest.data(), rest.data(), std::ssize(rest), carries[part].data(),
-            std::min<mp_size_t>(2, std::ssize(rest)));
+  for (const auto& [limb, words] : carries) {
+    const std::span rest = out.subspan(limb);
+    mpn_add(rest.data(), rest.data(), std::ssize(rest), words.data(), std::min<mp_size_t>(2, std::ssize(rest)));
   }
 }
 

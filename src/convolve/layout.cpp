@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <bit>
+#include <cmath>
 
 #include "moduli/convolve.hpp"
 
@@ -9,59 +10,103 @@ namespace moduli {
 namespace detail {
 namespace {
 
-// Costs are in one value's share of a level of a transform.
-constexpr double pass_cost = 3;
-constexpr double call_cost = 2000;
-// A shorter tail would take more calls to fold than it saves.
-constexpr std::size_t most_folds = 16;
+using std::size_t;
 
-double cost_of(const Layout& layout) {
-  const auto transform = [](std::size_t n) {
-    return static_cast<double>(n) * (static_cast<double>(std::bit_width(n)) + pass_cost);
-  };
-  const auto length = static_cast<double>(layout.length);
-  if (layout.chunks > 0) {
-    const auto chunks = static_cast<double>(layout.chunks);
-    return (2 * chunks + 1) * transform(layout.length) + 2 * chunks * length * pass_cost + 4 * call_cost;
+/// In one value's share of a level of a transform, as measured.
+struct Costs {
+  double pass;  // Of loading or storing a value.
+  double fold;  // Of adding one to another.
+  double call;
+};
+constexpr Costs on_cpu{3, 1, 3000};
+constexpr Costs on_gpu{6, 3, 2e7};
+
+// The runs of a row that a strip crosses must stay in the cache, and hold whole vectors.
+constexpr size_t most_runs = 32;
+constexpr size_t shortest_run = 64;
+
+struct Priced {
+  Cut cut;
+  double cost;
+};
+
+class Planner {
+ public:
+  Planner(bool gpu, size_t order, u128 cosets) : costs_(gpu ? on_gpu : on_cpu), order_(order), cosets_(cosets) {}
+
+  [[nodiscard]] std::optional<Priced> cheapest_cut(const Problem& problem) const {
+    const size_t size = convolve_size(problem.size_a, problem.size_b, {.wrap = problem.wrap});
+    const size_t terms = problem.size_a + problem.size_b - 1;
+    const bool negates = problem.wrap == Wrap::negacyclic;
+    std::optional<Priced> best;
+    const auto consider = [&](const Cut& cut) {
+      const double cost = cost_of(cut.pieces, problem);
+      if (!best || cost < best->cost) best = {cut, cost};
+    };
+    if (problem.wrap && std::has_single_bit(size) && (negates ? 2 * size : size) <= order_) {
+      consider({size, size, negates, {size, size}, *problem.wrap});
+      return best;
+    }
+    const size_t whole = std::bit_ceil(terms);
+    const bool has_roots = whole <= order_;
+    // Setting up cosets takes as long as a product of a few thousand terms.
+    const size_t shortest = has_roots ? std::min(whole, shortest_run) : 4096;
+    for (size_t run = std::min(whole, order_); run >= shortest; run /= 2) {
+      const size_t runs = (terms + run - 1) / run;
+      if (runs > (has_roots ? most_runs : std::min<u128>(Pieces::most_cosets, cosets_ * (order_ / run)))) break;
+      consider({size, terms, negates, {runs * run, run, !has_roots}, Wrap::cyclic});
+    }
+    return best;
   }
-  if (layout.tail == 0) return 3 * transform(layout.length);
-  const double folds = 2 * length / static_cast<double>(layout.tail);
-  return 3 * (transform(layout.length) + transform(layout.tail)) + 2 * length * pass_cost +
-         (folds + 4) * call_cost;
-}
+
+  [[nodiscard]] std::optional<Layout> cheapest(const Problem& problem) const {
+    const std::optional<Priced> plain = cheapest_cut(problem);
+    std::optional<Layout> best = plain ? std::optional(Layout{plain->cut}) : std::nullopt;
+    double least = plain ? plain->cost : HUGE_VAL;
+    const auto [shorter, longer] = std::minmax(problem.size_a, problem.size_b);
+    // Shorter rows are slower for each value.
+    constexpr size_t shortest_chunk = 256;
+    for (size_t length = std::bit_ceil(std::max(2 * shorter, shortest_chunk)); length <= std::min(longer, order_); length *= 2) {
+      const size_t step = length - shorter + 1;
+      const size_t chunks = (longer - length) / step + 1;
+      const size_t rest = std::max<size_t>(shorter - 1 + longer - chunks * step, 1);
+      const std::optional<Priced> ends = cheapest_cut({rest, shorter, problem.wrap});
+      if (!ends) continue;
+      const double cost = real(problem.rows) * (real(2 * chunks + 1) * transform_cost(length) + 2 * costs_.call + ends->cost);
+      if (cost >= least) continue;
+      least = cost;
+      best = {{length, length, false, {length, length}, Wrap::cyclic}, chunks, ends->cut};
+    }
+    return best;
+  }
+
+ private:
+  static double real(size_t count) { return static_cast<double>(count); }
+
+  [[nodiscard]] double transform_cost(size_t length) const { return real(length) * (std::countr_zero(length) + costs_.pass); }
+
+  [[nodiscard]] double cost_of(const Pieces& pieces, const Problem& problem) const {
+    double each_row = 0;
+    double calls = 0;
+    for (size_t start = 0; start < pieces.words; start += pieces.length_at(start)) {
+      each_row += 3 * transform_cost(pieces.length_at(start));
+      calls += costs_.call;
+      if (start == 0) continue;
+      const size_t folds = std::min(problem.size_a, start) + std::min(problem.size_b, start) + 2 * pieces.words - start;
+      each_row += costs_.fold * real(pieces.are_cosets ? 8 * pieces.words : folds);
+    }
+    return real(problem.rows) * each_row + calls;
+  }
+
+  Costs costs_;
+  size_t order_;
+  u128 cosets_;
+};
 
 }  // namespace
 
-Layout layout_of(std::size_t size_a, std::size_t size_b, std::optional<Wrap> wrap, bool whole) {
-  const std::size_t size = convolve_size(size_a, size_b, {.wrap = wrap});
-  // A power of two is wrapped by the transform itself.
-  const bool wraps_itself = wrap && std::has_single_bit(size);
-  const std::size_t terms = wraps_itself ? size : size_a + size_b - 1;
-  const Layout plain{
-      std::max(size_a, size_b), std::min(size_a, size_b),           size, terms, wrap == Wrap::negacyclic,
-      std::bit_ceil(terms),     wraps_itself ? *wrap : Wrap::cyclic};
-  if (whole || wraps_itself || plain.length <= 256) return plain;
-
-  Layout best = plain;
-  const auto consider = [&](std::size_t length, Wrap ring, std::size_t tail, bool in_chunks) {
-    Layout other = plain;
-    other.length = length;
-    other.wrap = ring;
-    other.tail = tail;
-    if (in_chunks) other.chunks = (terms + other.step() - 1) / other.step();
-    if (cost_of(other) < cost_of(best)) best = other;
-  };
-  const std::size_t half = plain.length / 2;
-  for (std::size_t tail = half / 2; tail >= std::max(terms - half, half / most_folds); tail /= 2) {
-    consider(half, Wrap::negacyclic, tail, false);
-  }
-  // Shorter rows are slower for each value.
-  constexpr std::size_t shortest_chunk = 128;
-  for (std::size_t length = std::bit_ceil(std::max(2 * plain.shorter, shortest_chunk)); length <= half;
-       length *= 2) {
-    consider(length, Wrap::cyclic, 0, true);
-  }
-  return best;
+std::optional<Layout> layout_of(const Problem& problem, size_t order, u128 cosets) {
+  return Planner(problem.on_gpu, order, cosets).cheapest(problem);
 }
 
 }  // namespace detail

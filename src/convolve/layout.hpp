@@ -3,33 +3,40 @@
 
 #include <optional>
 
+#include "convolve/pieces.hpp"
 #include "moduli/ntt.hpp"
 
 namespace moduli::detail {
 
-struct Layout {
-  std::size_t longer;
-  std::size_t shorter;
+/// One product, as a row of pieces.
+struct Cut {
   std::size_t size;   ///< Of the result.
   std::size_t terms;  ///< That the transforms give. Those past `size` wrap onto the start.
   bool negates_wrapped;
-
-  std::size_t length;  ///< Of the transforms.
-  Wrap wrap;           ///< Of those.
-  /// If not 0, the product is also taken modulo x^tail - 1, which gives that many more terms.
-  std::size_t tail = 0;
-  /// If not 0, the longer factor is cut into so many chunks, whose products overlap.
-  std::size_t chunks = 0;
-
-  /// A chunk's terms of the longer factor.
-  [[nodiscard]] std::size_t step() const { return length - shorter + 1; }
-  /// The room for one prime's product.
-  [[nodiscard]] std::size_t row_words() const { return chunks > 0 ? chunks * step() : length + tail; }
-  /// The order of the roots of unity that it needs.
-  [[nodiscard]] std::size_t order() const { return wrap == Wrap::negacyclic ? 2 * length : length; }
+  Pieces pieces;
+  Wrap wrap;  ///< Of the last piece.
 };
 
-/// The cheapest for sizes from 1 up. With `whole`, it has no tail and no chunks.
-Layout layout_of(std::size_t size_a, std::size_t size_b, std::optional<Wrap> wrap, bool whole);
+/// With chunks, `cut` is the cyclic product of the shorter factor and a window of the longer. The terms that
+/// do not wrap are the result's, so the windows overlap. What is left of the longer factor's two ends is
+/// joined, for one more product.
+struct Layout {
+  Cut cut;
+  std::size_t chunks = 0;
+  Cut ends = {};
+};
+
+struct Problem {
+  std::size_t size_a;  ///< From 1, as is the other.
+  std::size_t size_b;
+  std::optional<Wrap> wrap;
+  std::size_t rows = 1;
+  bool on_gpu = false;
+};
+
+/// The cheapest, if there is any, for a prime with roots of unity of this power of two as their order, and so
+/// many cosets of them.
+std::optional<Layout> layout_of(const Problem& problem, std::size_t order = 2 * max_transform_length,
+                                u128 cosets = 1);
 
 }  // namespace moduli::detail

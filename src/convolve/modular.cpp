@@ -1,12 +1,14 @@
 // Products of polynomials modulo any number.
+#include <array>
+#include <utility>
+
+#include "arrays/elementwise.hpp"
+#include "arrays/formulas.hpp"
 #include "convolve/primes.hpp"
 #include "moduli/arrays.hpp"
 #include "moduli/convolve.hpp"
 #include "moduli/core.hpp"
-#include "moduli/runtime.hpp"
 #include "ntt/spans.hpp"
-#include "platform/memory.hpp"
-#include "platform/threads.hpp"
 
 namespace moduli {
 namespace detail {
@@ -22,96 +24,96 @@ bool is_remembered_prime(u128 m) {
   return true;
 }
 
+/// Calls body(a, b, out) on rows that have one stride: the longest such axis, for each place on the others.
+template <class Body>
+void for_each_stretch(const View& a, const View& b, const View& out, const Body& body) {
+  if (out.shape.axes() == 1) return body(Terms::of(a), Terms::of(b), Terms::of(out));
+  const std::array firsts{a.at(-1, 0), b.at(-1, 0), out.at(-1, 0)};
+  Space space;
+  std::array<Access, 3> accesses;
+  lay_out(firsts[2].shape, AxisOrder(firsts[2].shape, nullptr), std::array{&firsts[0], &firsts[1], &firsts[2]}, space,
+          std::array{&accesses[0], &accesses[1], &accesses[2]});
+  const auto axis = std::max_element(space.sizes, space.sizes + space.axes) - space.sizes;
+  const size_t rows = std::exchange(space.sizes[axis], 1);
+  for (size_t place = 0; place < space.count / rows; ++place) {
+    const auto terms = [&](const View& view, Access& access) {
+      access.flat = false;
+      return Terms{view.data + access.offset(space, place), view.element, rows, view.shape[-1].size, access.strides[axis], view.shape[-1].stride};
+    };
+    body(terms(a, accesses[0]), terms(b, accesses[1]), terms(out, accesses[2]));
+  }
+}
+
 class ModularProduct {
  public:
-  ModularProduct(const View& a, const View& b, AnyModulus m, std::optional<Wrap> wrap)
-      : factors_(a, b, wrap),
-        m_(m),
-        radix_(m.max() % factors_.layout.order() == 0 && is_remembered_prime(m.max() + 1)
-                   ? nullptr
-                   : &primes_for(factors_.layout, m.max(), m.max(), wrap == Wrap::negacyclic)),
-        residue_(Element::holding(m.max())) {}
-
-  [[nodiscard]] size_t scratch_bytes() const {
-    if (radix_ == nullptr) return factors_.words(1) * residue_.bytes;
-    const size_t copies = factors_.a.shape.size() + (factors_.is_square ? 0 : factors_.b.shape.size());
-    return product_bytes() + copies * residue_.bytes;
+  ModularProduct(const Shape& a, const Shape& b, const Shape& out, AnyModulus m, std::optional<Wrap> wrap, bool on_gpu)
+      : m_(m), prime_(m.max() + 1), rows_(out.size() / out[-1].size) {
+    const Problem problem{a[-1].size, b[-1].size, wrap, rows_, on_gpu};
+    const int twos = m.max() == 0 ? 0 : std::min(bit_length(m.max() & -m.max()) - 1, 31);
+    std::optional<Layout> own = layout_of(problem, size_t{1} << twos, m.max() >> twos);
+    if (own && is_remembered_prime(prime_)) {
+      layout_ = *own;
+      return;
+    }
+    layout_ = *layout_of(problem);
+    set_ = &PrimeSet::holding(std::min(a[-1].size, b[-1].size), m.max(), m.max(), wrap == Wrap::negacyclic);
+    if (m.max() >> 64 != 0) copied_bytes_ = (a.size() + b.size()) * sizeof(u128);
   }
 
-  /// Nothing is written to the output until the operands have been read, so the two may overlap.
-  void run(const Output& out, std::byte* scratch, const Site& site) {
-    const auto carve = [&](const Shape& sizes, Element type) {
-      return Output({scratch, type, site.is_gpu(), sizes.packed(type.bytes)});
-    };
-    if (radix_ == nullptr) {
-      const u128 prime = m_.max() + 1;
-      const View products =
-          multiply_modulo({&prime, 1}, factors_, carve({factors_.words(1)}, residue_), site);
-      return mod(products.at(0, 0), out, m_, site.placement());
+  /// For a GPU.
+  [[nodiscard]] size_t scratch_bytes() const {
+    return copied_bytes_ + with_product([&](const auto& product) { return product.scratch_bytes(rows_); });
+  }
+
+  /// The arrays are at the site, and the output may overlap the operands.
+  void run(View a, View b, const View& out, std::byte* scratch, Site& site) const {
+    const bool is_square = same_array(a, b);
+    if (copied_bytes_ > 0) {
+      // The primes hold the terms of reduced operands only, and a word cannot hold those.
+      std::byte* room = site.is_gpu() ? std::exchange(scratch, scratch + copied_bytes_) : site.temporary({copied_bytes_}, Element::of<std::uint8_t>()).data;
+      const auto reduced = [&](const View& operand) {
+        const Output residues({room, Element::of<u128>(), site.is_gpu(), operand.shape.packed(sizeof(u128))});
+        mod(operand, residues, m_, site.placement());
+        room += residues.shape.size() * sizeof(u128);
+        return View(residues);
+      };
+      a = reduced(a);
+      b = is_square ? a : reduced(b);
     }
-    const View room = carve({factors_.words(radix_->moduli().size())}, Element::of<std::uint64_t>());
-    // The primes hold the terms of reduced operands only.
-    scratch += product_bytes();
-    const auto reduced = [&](const View& operand) {
-      Output residues = carve(operand.shape, residue_);
-      scratch += operand.shape.size() * residue_.bytes;
-      mod(operand, residues, m_, site.placement());
-      return residues;
-    };
-    factors_.a = reduced(factors_.a);
-    factors_.b = factors_.is_square ? factors_.a : View(reduced(factors_.b));
-    const View products = multiply_modulo(radix_->moduli(), factors_, room, site);
-    const Modulus<u128> m = m_.in_words<u128>();
-    for_each_part(products, [&](size_t first, size_t count) {
-      const View digits = products.slice(-1, first, count);
-      radix_->to_digits(digits, site.placement());
-      radix_->evaluate(digits, Output(out.slice(-1, first, count)), m, site.placement());
+    with_product([&]<class T>(const Product<T>& product) {
+      if (out.shape.axes() > 2 || product.writes_early(rows_, site.is_gpu())) {
+        if (overlap(a, out)) a = site.copy_of(a);
+        if (overlap(b, out)) b = is_square ? a : site.copy_of(b);
+      }
+      const auto multiply_into = [&](const typename Product<T>::Sink& sink) {
+        for_each_stretch(a, b, out, [&](const Terms& x, const Terms& y, const Terms& z) { product.run(x, y, z, scratch, site, sink); });
+      };
+      if constexpr (sizeof(T) == 8) {
+        if (set_ != nullptr) {
+          const PrimeSet::Reducer reducer(*set_, m_, site);
+          return multiply_into(std::cref(reducer));
+        }
+      }
+      multiply_into([&](const Residues<T>& residues, const Terms& part) { store(residues.terms(part.rows, part.count), part, site); });
     });
   }
 
  private:
-  [[nodiscard]] size_t product_bytes() const {
-    return (factors_.words(radix_->moduli().size()) + 1) / 2 * 16;
+  template <class Use>
+  std::invoke_result_t<Use, Product<u128>> with_product(const Use& use) const {
+    const auto largest = m_.max() >> 64 == 0 ? std::optional(static_cast<std::uint64_t>(m_.max())) : std::nullopt;
+    return with_word(set_ != nullptr ? 8 : Element::holding(m_.max()).bytes, [&]<class T>(T /*word*/) {
+      return use(Product<T>{layout_, set_ != nullptr ? set_->primes() : std::span(&prime_, 1), largest});
+    });
   }
 
-  Factors factors_;
   AnyModulus m_;
-  const MixedRadix* radix_;  // Null if the modulus has the transforms itself.
-  Element residue_;
+  u128 prime_;
+  size_t rows_;
+  Layout layout_{};
+  const PrimeSet* set_ = nullptr;  // Null if the modulus has the transforms itself.
+  size_t copied_bytes_ = 0;
 };
-
-void multiply_at(Site& site, const View& a, const View& b, const View& out, AnyModulus m,
-                 const ConvolveOptions& options) {
-  ModularProduct product(a, b, m, options.wrap);
-  const size_t bytes = product.scratch_bytes();
-  std::byte* scratch = options.workspace.data();
-  if (site.is_gpu() && !options.workspace.empty()) {
-    require_workspace(options.workspace, bytes, site.device(), {a, b, out});
-  } else {
-    if (!site.is_gpu()) require_host_memory(bytes, "the convolution");
-    scratch = site.temporary({bytes}, Element::of<std::uint8_t>()).data;
-  }
-  product.run(Output(out), scratch, site);
-}
-
-/// A group of rows at a time stays in the cache through all its steps.
-void multiply_in_groups(const View& a, const View& b, const View& out, AnyModulus m,
-                        const ConvolveOptions& options) {
-  constexpr size_t group_terms = 16384;
-  const int axis = -out.shape.axes();
-  const size_t count = out.shape[axis].size;
-  const size_t group = std::max<size_t>(group_terms / (out.shape.size() / count), 1);
-  parallel_for((count + group - 1) / group, count >= size_t{2} * threads() ? threads() : 1,
-               [&](size_t task, int /*worker*/) {
-                 const auto own = [&](const View& all) {
-                   return all.shape[axis].size == 1
-                              ? all
-                              : all.slice(axis, task * group, std::min(group, count - task * group));
-                 };
-                 Site site(Device::cpu(), nullptr);
-                 multiply_at(site, own(a), own(b), own(out), m, options);
-               });
-}
 
 }  // namespace
 }  // namespace detail
@@ -131,24 +133,23 @@ void convolve(const View& a, const View& b, const Output& out, AnyModulus modulu
   detail::require_output(target, modulus.max());
   detail::Site site(detail::placement_of(options.device, stream), {&a, &b, &out});
   if (a.shape.size() == 0 || b.shape.size() == 0) return mod(0, Output(target), modulus, stream);
-  if (!site.is_gpu() && target.shape.axes() > 1 && !detail::overlap(a, target) &&
-      !detail::overlap(b, target)) {
-    return detail::multiply_in_groups(a, b, target, modulus, options);
-  }
   const View first = site.input(a);
-  detail::multiply_at(site, first, detail::same_array(a, b) ? first : site.input(b), site.output(target),
-                      modulus, options);
+  const View second = detail::same_array(a, b) ? first : site.input(b);
+  const detail::ModularProduct product(a.shape, b.shape, target.shape, modulus, options.wrap, site.is_gpu());
+  std::optional<detail::Scratch> scratch;
+  if (site.is_gpu()) {
+    detail::require_workspace(options.workspace, product.scratch_bytes(), site.device(), {a, b, out});
+    scratch.emplace(options.workspace, product.scratch_bytes(), site.device(), stream);
+  }
+  product.run(first, second, site.output(target), scratch ? scratch->as<std::byte>().data() : nullptr, site);
   site.finish();
 }
 
 std::size_t convolve_workspace_bytes(const Shape& a, const Shape& b, AnyModulus modulus,
                                      const ConvolveOptions& options) {
-  if (convolve_shape(a, b, options).size() == 0 || a.size() == 0 || b.size() == 0) return 0;
-  const std::uint8_t distinct[2] = {};  // A square would need less.
-  const auto on_gpu = [&](int i, const Shape& sizes) {
-    return View(&distinct[i], Element::of<std::uint8_t>(), true, sizes);
-  };
-  return detail::ModularProduct(on_gpu(0, a), on_gpu(1, b), modulus, options.wrap).scratch_bytes();
+  const Shape out = convolve_shape(a, b, options);
+  if (out.size() == 0 || a.size() == 0 || b.size() == 0) return 0;
+  return detail::ModularProduct(a, b, out, modulus, options.wrap, true).scratch_bytes();
 }
 
 }  // namespace moduli

@@ -1,42 +1,42 @@
-// A product of polynomials modulo primes that have its transforms.
+// The primes through which a product goes when its own modulus lacks the transforms.
 #pragma once
 
-#include <functional>
-
 #include "arrays/mixed_radix.hpp"
-#include "arrays/site.hpp"
-#include "convolve/layout.hpp"
+#include "convolve/product.hpp"
 
 namespace moduli::detail {
 
-/// The polynomials lie along the last axis, at the site. Any other axes broadcast to `batch`, and need a
-/// whole layout.
-struct Factors {
-  Factors(const View& first, const View& second, std::optional<Wrap> wrap);
+class PrimeSet {
+ public:
+  /// The quickest that tells apart all sums of so many products, of operands with at most these magnitudes.
+  static const PrimeSet& holding(std::size_t products, u128 largest_a, u128 largest_b, bool is_signed);
 
-  View a;  ///< The longer, or in a batch the one with more rows.
-  View b;
-  Shape batch;
-  bool is_square;
-  Layout layout;
+  PrimeSet(std::vector<u128> primes, bool is_signed);
 
-  /// Of scratch for so many primes.
-  [[nodiscard]] std::size_t words(std::size_t primes) const;
+  [[nodiscard]] const MixedRadix& radix() const { return radix_; }
+  [[nodiscard]] std::span<const u128> primes() const { return radix_.moduli(); }
+
+  /// In place.
+  void to_digits(const Residues<std::uint64_t>& residues, std::size_t rows, std::size_t count, const Site& site) const;
+
+  /// A sink that writes the terms modulo m.
+  class Reducer {
+   public:
+    Reducer(const PrimeSet& set, AnyModulus m, const Site& site);
+    void operator()(const Residues<std::uint64_t>& residues, const Terms& out) const;
+
+   private:
+    const PrimeSet& set_;
+    AnyModulus m_;
+    const Site& site_;
+    Recombination recombination_;
+  };
+
+ private:
+  [[nodiscard]] View view_of(const Residues<std::uint64_t>& residues, std::size_t rows, std::size_t count, const Site& site) const;
+
+  MixedRadix radix_;
+  Recombination recombination_{};  // With no primes, if there are too many for it.
 };
-
-/// These hold any sum of 2^30 products of two 128-bit numbers.
-inline constexpr std::size_t most_primes = 6;
-
-/// The fewest primes that tell apart all terms, where the operands' magnitudes are at most these.
-const MixedRadix& primes_for(const Layout& layout, u128 largest_a, u128 largest_b, bool is_signed);
-
-/// Returns the products, along a new first axis, in `scratch`: a flat array of factors.words() words.
-View multiply_modulo(std::span<const u128> primes, const Factors& factors, const View& scratch,
-                     const Site& site);
-
-/// Calls use(first, count) on parts of the last axis of `rows`: on the CPU, parts that stay in the cache, on
-/// threads.
-void for_each_part(const View& rows, const std::function<void(std::size_t, std::size_t)>& use);
-inline constexpr std::size_t part_size = 4096;
 
 }  // namespace moduli::detail

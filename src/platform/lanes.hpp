@@ -23,6 +23,8 @@ struct Lanes {
   using Reals = F64s;
 
   MODULI_INLINE static Words splat(T x) { return Words{} + x; }
+  MODULI_INLINE static Words load(const T* from) { return MODULI_ISA::load<Words>(from); }
+  MODULI_INLINE static void store(T* to, Words x) { MODULI_ISA::store(to, x); }
 
   MODULI_INLINE static Words whole(Words x) {
     __asm__("" : "+v"(x));

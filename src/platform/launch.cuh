@@ -4,6 +4,7 @@
 #include <cuda_runtime.h>
 
 #include <cstddef>
+#include <cstdint>
 
 #include "platform/cuda.hpp"
 
@@ -63,6 +64,26 @@ __device__ inline void await_inputs() {
   cudaGridDependencySynchronize();
 #endif
 }
+
+/// A number from 1 up, by which a thread divides with one product.
+struct Divisor {
+  std::uint64_t value;
+  std::uint64_t reciprocal;
+
+  struct Result {
+    std::uint64_t quotient;
+    std::uint64_t remainder;
+  };
+
+  static Divisor of(std::uint64_t number) { return {number, UINT64_MAX / number}; }
+
+  /// The estimate is short by at most one.
+  [[nodiscard]] __device__ Result divide(std::uint64_t x) const {
+    const std::uint64_t quotient = __umul64hi(x, reciprocal);
+    const std::uint64_t rest = x - quotient * value;
+    return rest < value ? Result{quotient, rest} : Result{quotient + 1, rest - value};
+  }
+};
 
 template <class Step>
 struct Loop {

@@ -14,7 +14,7 @@ struct Grid {
   std::uint64_t reciprocals[Shape::max_axes];
 
   Grid(const Space& given) : space(given) {
-    for (int axis = 0; axis < space.axes; ++axis) reciprocals[axis] = UINT64_MAX / space.sizes[axis];
+    for (int axis = 0; axis < space.axes; ++axis) reciprocals[axis] = Divisor::of(space.sizes[axis]).reciprocal;
   }
 
   [[nodiscard]] __device__ __forceinline__ std::ptrdiff_t offset(const Access& access,
@@ -24,12 +24,7 @@ struct Grid {
     if (!access.flat) {
 #pragma unroll 1
       for (; axis + 1 < space.axes; ++axis) {
-        std::size_t quotient = __umul64hi(index, reciprocals[axis]);  // Short by at most one.
-        std::size_t digit = index - quotient * space.sizes[axis];
-        if (digit >= space.sizes[axis]) {
-          digit -= space.sizes[axis];
-          ++quotient;
-        }
+        const auto [quotient, digit] = Divisor{space.sizes[axis], reciprocals[axis]}.divide(index);
         sum += static_cast<std::ptrdiff_t>(digit) * access.strides[axis];
         index = quotient;
       }

@@ -29,26 +29,6 @@ struct alignas(16) Pack {
   Item items[size];
 };
 
-/// A number from 1 up, by which a thread divides with one product.
-struct Divisor {
-  std::uint64_t value;
-  std::uint64_t reciprocal;
-
-  struct Result {
-    std::uint64_t quotient;
-    std::uint64_t remainder;
-  };
-
-  static Divisor of(std::uint64_t number) { return {number, UINT64_MAX / number}; }
-
-  /// The estimate is short by at most one.
-  [[nodiscard]] __device__ Result divide(std::uint64_t x) const {
-    const std::uint64_t quotient = __umul64hi(x, reciprocal);
-    const std::uint64_t rest = x - quotient * value;
-    return rest < value ? Result{quotient, rest} : Result{quotient + 1, rest - value};
-  }
-};
-
 /// The low `bits` bits, from 0 to 32 of them, in reverse order.
 __device__ inline unsigned reversed_bits(unsigned x, int bits) {
   return static_cast<unsigned>((std::uint64_t{__brev(x)} << bits) >> 32);

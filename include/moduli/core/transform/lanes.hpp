@@ -15,6 +15,8 @@ struct ScalarLanes {
   static constexpr int count = 1;
 
   MODULI_INLINE static constexpr T splat(T x) { return x; }
+  MODULI_INLINE static constexpr T load(const T* from) { return *from; }
+  MODULI_INLINE static constexpr void store(T* to, T x) { *to = x; }
 
   /// x, as a value that the compiler must compute once. It would fold a difference into each sum that uses
   /// it.

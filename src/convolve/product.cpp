@@ -1,0 +1,302 @@
+#include "convolve/product.hpp"
+
+#include <array>
+#include <cstring>
+
+#include "arrays/formulas.hpp"
+#include "convolve/cosets.hpp"
+#include "moduli/arrays.hpp"
+#include "ntt/cache.hpp"
+#include "platform/memory.hpp"
+#include "platform/threads.hpp"
+
+namespace moduli::detail {
+namespace {
+
+using std::ptrdiff_t, std::size_t, std::uint32_t, std::uint64_t;
+
+/// Rows go through all their steps in groups of about so many words: those that stay in the CPU's cache, or
+/// that fill a GPU.
+constexpr size_t cpu_group_words = 1 << 14;
+constexpr size_t gpu_group_words = 1 << 22;
+
+size_t group_rows(const Cut& cut, size_t rows, bool on_gpu) {
+  return std::clamp<size_t>((on_gpu ? gpu_group_words : cpu_group_words) / cut.pieces.words, 1, rows);
+}
+
+/// The other factor needs room for one prime at a time, but a GPU would wait for its launches.
+size_t primes_at_once(const Cut& cut, size_t primes, bool on_gpu) {
+  return on_gpu && cut.pieces.words <= gpu_group_words ? primes : 1;
+}
+
+/// Whether all rows were plain words up to `largest`, and so have been copied modulo the prime.
+bool moves_quickly(const Terms& from, uint64_t largest, const Terms& to, uint64_t prime) {
+  if (!from.has_words() || !to.has_words()) return false;
+  const auto move = [&]<class From, class To>(From most, To modulus) {
+    for (size_t row = 0; row < from.rows; ++row) {
+      const auto* words = reinterpret_cast<const From*>(from.rows_from(row, 1).data);
+      auto* out = reinterpret_cast<To*>(to.rows_from(row, 1).data);
+      if (!MODULI_DISPATCH(isa(), move_terms(words, from.count, most, out, modulus))) return false;
+    }
+    return true;
+  };
+  const auto most = static_cast<uint64_t>(std::min<u128>(largest, from.element.max()));
+  const auto to_words = [&](auto limit) { return to.element.bytes == 4 ? move(limit, uint32_t(prime)) : move(limit, prime); };
+  return from.element.bytes == 4 ? to_words(uint32_t(most)) : to_words(most);
+}
+
+/// Some terms, and where they stand in their rows.
+struct Segment {
+  size_t start;
+  Terms terms;
+
+  /// The part from `first` to `end`, which may be empty.
+  [[nodiscard]] Segment within(size_t first, size_t end) const {
+    const size_t from = std::clamp(first, start, start + terms.count);
+    return {from, terms.slice(from - start, std::clamp(end, from, start + terms.count) - from)};
+  }
+};
+
+/// An operand's segments lie end to end from 0. The second may be empty.
+using Segments = std::array<Segment, 2>;
+
+Segments whole(const Terms& terms, size_t start = 0) {
+  return {Segment{start, terms}, Segment{start + terms.count, terms.slice(0, 0)}};
+}
+
+Segments rows_from(Segments segments, size_t first, size_t rows) {
+  for (Segment& segment : segments) segment.terms = segment.terms.rows_from(first, rows);
+  return segments;
+}
+
+/// The rows of one cut.
+template <class T>
+class CutProduct {
+ public:
+  CutProduct(const Product<T>& product, const Cut& cut, const Site& site)
+      : primes_(product.primes), largest_(product.largest), cut_(cut), pieces_(cut.pieces), site_(site) {
+    if (pieces_.are_cosets) cosets_ = {static_cast<T>(primes_[0]), pieces_};
+    plans_.reserve(Pieces::most_cosets * primes_.size());
+    for (size_t start = 0, index = 0; start < pieces_.words; start += pieces_.length_at(start), ++index) {
+      NttOptions options{.wrap = start + pieces_.run == pieces_.words ? cut.wrap : Wrap::negacyclic, .order = Order::bit_reversed};
+      if (pieces_.are_cosets) options = {.order = Order::bit_reversed, .shift = cosets_.shifts[index]};
+      for (const u128 prime : primes_) plans_.push_back(cached_plan<T>(pieces_.length_at(start), prime, options, DefaultRoot::any));
+    }
+  }
+
+  /// With no `b`, the squares.
+  void run(const Segments& a, const Segments* b, const Segments& out, std::byte* scratch, const typename Product<T>::Sink& sink) const {
+    const size_t rows = out[0].terms.rows;
+    const size_t group = group_rows(cut_, rows, site_.is_gpu());
+    const size_t groups = (rows + group - 1) / group;
+    const size_t together = primes_at_once(cut_, primes_.size(), site_.is_gpu());
+    const bool one_b = b != nullptr && (*b)[0].terms.row_stride == 0;
+    const bool prepares = one_b && groups > 1;
+    // Long rows are shared out from inside, so that only one needs room.
+    const bool across = !site_.is_gpu() && (pieces_.words <= 4 * cpu_group_words || (pieces_.words <= 1 << 20 && groups >= size_t{4} * threads()));
+    const int workers = across ? static_cast<int>(std::min<size_t>(groups, threads())) : 1;
+
+    // The skew keeps the primes' strips on different sets of the cache.
+    const size_t pitch = group * pieces_.words + (site_.is_gpu() || pieces_.words <= cpu_group_words ? 0 : 1088);
+    const size_t own_words = (primes_.size() + (b == nullptr || prepares ? 0 : together)) * pitch;
+    const size_t shared_words = prepares ? primes_.size() * pieces_.words : 0;
+    std::shared_ptr<std::byte> owned;
+    if (!site_.is_gpu()) {
+      require_host_memory(u128{shared_words + workers * own_words} * sizeof(T), "the product");
+      scratch = (owned = allocate_scratch(shared_words + workers * own_words, sizeof(T))).get();
+    }
+    const Residues<T> prepared{reinterpret_cast<T*>(scratch), pieces_.words, 0};
+    for (size_t prime = 0; prepares && prime < primes_.size(); prime += together) {
+      load(rows_from(*b, 0, 1), prepared.from(prime, 0), prime, together);
+      transform(NttWork::prepare, prepared.from(prime, 0), 1, nullptr, prime, together);
+    }
+
+    parallel_for(groups, workers, [&](size_t task, int worker) {
+      const size_t first = task * group;
+      const size_t count = std::min(group, rows - first);
+      const Residues<T> values{prepared.words + shared_words + worker * own_words, pitch, pieces_.words};
+      for (size_t prime = 0; prime < primes_.size(); prime += together) {
+        const Residues<T> factors = prepares ? prepared.from(prime, 0) : Residues<T>{values.row(primes_.size(), 0), pitch, one_b ? 0 : pieces_.words};
+        if (b != nullptr && !prepares) load(rows_from(*b, first, one_b ? 1 : count), factors, prime, together);
+        load(rows_from(a, first, count), values.from(prime, 0), prime, together);
+        const NttWork work = b == nullptr ? NttWork::square : prepares ? NttWork::multiply_prepared : NttWork::multiply;
+        transform(work, values.from(prime, 0), count, b == nullptr ? nullptr : &factors, prime, together);
+      }
+      finish(values, rows_from(out, first, count), sink);
+    });
+  }
+
+ private:
+  /// Calls body(first, width) on the places of the runs.
+  template <class Body>
+  void for_each_strip(const Body& body) const {
+    if (site_.is_gpu() || pieces_.words <= cpu_group_words) return body(0, pieces_.run);
+    const size_t width = std::bit_floor(cpu_group_words / (pieces_.words / pieces_.run));
+    const size_t strips = pieces_.run / width;
+    parallel_for(strips, static_cast<int>(std::min<size_t>(strips / 2, threads())), [&](size_t strip, int /*worker*/) { body(strip * width, width); });
+  }
+
+  /// Calls body(first, end) on a strip's parts of the first so many words.
+  template <class Body>
+  void for_each_part(size_t words, size_t first, size_t width, const Body& body) const {
+    if (width == pieces_.run) return body(0, words);
+    for (; first < words; first += pieces_.run) body(first, first + width);
+  }
+
+  void load(const Segments& operand, const Residues<T>& to, size_t prime, size_t count) const {
+    const size_t size = operand[1].start + operand[1].terms.count;
+    const size_t extent = (size + pieces_.run - 1) & -pieces_.run;
+    for_each_strip([&](size_t first, size_t width) {
+      for_each_part(std::max(extent, pieces_.length_at(0)), first, width, [&](size_t from, size_t end) {
+        const Segment head = operand[0].within(from, end);
+        const Segment tail = operand[1].within(from, end);
+        const size_t middle = tail.terms.count > 0 ? tail.start : end;
+        if (from < middle) load_part(head.terms, to.from(0, from), middle - from, primes_.subspan(prime, count));
+        if (middle < end) load_part(tail.terms, to.from(0, middle), end - middle, primes_.subspan(prime, count));
+      });
+      mix({pieces_, false, extent, cosets_.evaluation.data()}, to, operand[0].terms.rows, primes_.subspan(prime, count), first, width);
+    });
+  }
+
+  void load_part(const Terms& from, const Residues<T>& to, size_t padded, std::span<const u128> primes) const {
+    const bool gpu = site_.is_gpu();
+    const bool narrow = sizeof(T) <= 8 && from.element.bytes <= 8;
+    if constexpr (MODULI_CUDA && sizeof(T) <= 8) {
+      if (gpu && narrow && (largest_ || !from.element.is_signed)) {
+        return cuda::load(from, largest_.value_or(UINT64_MAX), to, padded, primes, site_.device(), site_.stream());
+      }
+    }
+    for (size_t i = 0; i < primes.size(); ++i) {
+      const Terms row = to.from(i, 0).terms(from.rows, from.count);
+      if (gpu || !narrow || !moves_quickly(from, largest_.value_or(UINT64_MAX), row, static_cast<uint64_t>(primes[i]))) {
+        if (largest_) mod(from.view(gpu), row.view(gpu), u128{*largest_} + 1, site_.placement());
+        mod((largest_ ? row : from).view(gpu), row.view(gpu), primes[i], site_.placement());
+      }
+      if (gpu) {
+        mod(0, row.slice(from.count, padded - from.count).view(gpu), 1, site_.placement());
+      } else {
+        for (size_t k = 0; k < from.rows; ++k) std::memset(to.row(i, k) + from.count, 0, (padded - from.count) * sizeof(T));
+      }
+    }
+  }
+
+  void mix(const Mixing<T>& mixing, const Residues<T>& residues, size_t rows, std::span<const u128> primes, size_t first, size_t width) const {
+    if (pieces_.words == pieces_.run) return;
+    if constexpr (MODULI_CUDA) {
+      if (site_.is_gpu()) return cuda::mix(mixing, residues, rows, primes, site_.device(), site_.stream());
+    }
+    for (size_t i = 0; i < primes.size(); ++i) {
+      for (size_t row = 0; row < rows; ++row) {
+        MODULI_DISPATCH(isa(), mix_strip(mixing, static_cast<T>(primes[i]), residues.row(i, row), first, width));
+      }
+    }
+  }
+
+  void transform(NttWork work, const Residues<T>& values, size_t rows, const Residues<T>* factors, size_t prime, size_t count) const {
+    for (size_t start = 0, plan = prime; start < pieces_.words; start += pieces_.length_at(start), plan += primes_.size()) {
+      const auto length = static_cast<ptrdiff_t>(pieces_.length_at(start));
+      NttCall<T> call{.work = work, .values = values.words + start, .rows = rows, .gap = rows == 1 ? 0 : ptrdiff_t(pieces_.words) - length};
+      if (factors != nullptr) {
+        call.factors = factors->words + start;
+        call.factor_gap = ptrdiff_t(factors->row_pitch) - length;
+        call.factors_are_spent = work == NttWork::multiply;
+      }
+      std::array<Share<NttPlan<T>>, most_primes> shares;
+      for (size_t i = 0; i < count; ++i) {
+        shares[i] = {plans_[plan + i].get(), ptrdiff_t(i * values.prime_pitch), factors == nullptr ? 0 : ptrdiff_t(i * factors->prime_pitch)};
+      }
+      detail::run<T>(call, std::span(shares).first(count), site_.device(), site_.stream());
+    }
+  }
+
+  void finish(const Residues<T>& values, const Segments& out, const typename Product<T>::Sink& sink) const {
+    const size_t rows = out[0].terms.rows;
+    const auto merge = [&](size_t first, size_t width) {
+      mix({pieces_, true, pieces_.words, cosets_.interpolation.data()}, values, rows, primes_, first, width);
+    };
+    const bool wraps = cut_.terms > cut_.size;
+    if (wraps) {
+      for_each_strip(merge);
+      for (size_t i = 0; i < primes_.size(); ++i) {
+        const Terms start = values.from(i, 0).terms(rows, cut_.terms - cut_.size);
+        const Output sums = start.view(site_.is_gpu());
+        (cut_.negates_wrapped ? submod : addmod)(sums, start.slice(cut_.size, start.count).view(site_.is_gpu()), sums, primes_[i], site_.placement());
+      }
+    }
+    for_each_strip([&](size_t first, size_t width) {
+      if (!wraps) merge(first, width);
+      for_each_part(cut_.size, first, width, [&](size_t from, size_t end) {
+        for (const Segment& segment : out) {
+          const Segment part = segment.within(from, end);
+          if (part.terms.count > 0) sink(values.from(0, part.start), part.terms);
+        }
+      });
+    });
+  }
+
+  std::span<const u128> primes_;
+  std::optional<uint64_t> largest_;
+  const Cut& cut_;
+  const Pieces& pieces_;
+  const Site& site_;
+  Cosets<T> cosets_;
+  std::vector<std::shared_ptr<const NttPlan<T>>> plans_;  // For each piece, those of the primes.
+};
+
+}  // namespace
+
+template <class T>
+size_t Product<T>::scratch_bytes(size_t rows) const {
+  const auto bytes_for = [&](const Cut& cut, size_t count) {
+    const size_t group = group_rows(cut, count, true);
+    const size_t others = std::max(primes_at_once(cut, primes.size(), true) * group, count > group ? primes.size() : 0);
+    return (primes.size() * group + others) * cut.pieces.words * sizeof(T);
+  };
+  return layout.chunks == 0 ? bytes_for(layout.cut, rows) : std::max(bytes_for(layout.cut, layout.chunks), bytes_for(layout.ends, 1));
+}
+
+template <class T>
+bool Product<T>::writes_early(size_t rows, bool on_gpu) const {
+  return layout.chunks > 0 || group_rows(layout.cut, rows, on_gpu) < rows;
+}
+
+template <class T>
+void Product<T>::run(Terms a, Terms b, const Terms& out, std::byte* scratch, const Site& site, const Sink& sink) const {
+  const CutProduct<T> main(*this, layout.cut, site);
+  if (layout.chunks == 0) {
+    if (a.row_stride == 0) std::swap(a, b);
+    const bool is_square = a.data == b.data && a.element == b.element && a.count == b.count && a.stride == b.stride && a.row_stride == b.row_stride;
+    const Segments other = whole(b);
+    return main.run(whole(a), is_square ? nullptr : &other, whole(out), scratch, sink);
+  }
+  if (a.count < b.count) std::swap(a, b);
+  const CutProduct<T> ends(*this, layout.ends, site);
+  const size_t lead = b.count - 1;
+  const size_t step = layout.cut.size - lead;
+  const size_t covered = layout.chunks * step;
+  const auto windows = [&](const Terms& row, size_t first, size_t count) {
+    return Terms{row.slice(first, 0).data, row.element, layout.chunks, count, ptrdiff_t(step) * row.stride, row.stride};
+  };
+  for (size_t row = 0; row < out.rows; ++row) {
+    const Terms longer = a.rows_from(row, 1);
+    const Terms result = out.rows_from(row, 1);
+    Segments shorter = whole(b.rows_from(row, 1));
+    shorter[0].terms.row_stride = 0;
+    main.run(whole(windows(longer, 0, layout.cut.size)), &shorter, whole(windows(result, lead, step), lead), scratch, sink);
+    if (result.count == covered) continue;
+    ends.run({Segment{0, longer.slice(0, lead)}, Segment{lead, longer.slice(covered, a.count - covered)}}, &shorter,
+             {Segment{0, result.slice(0, lead)}, Segment{2 * lead, result.slice(lead + covered, result.count - lead - covered)}}, scratch, sink);
+  }
+}
+
+template struct Product<uint32_t>;
+template struct Product<uint64_t>;
+template struct Product<u128>;
+
+void store(const Terms& from, const Terms& to, const Site& site) {
+  // Reduced words are below any prime that both types hold.
+  if (!site.is_gpu() && moves_quickly(from, UINT64_MAX - 1, to, UINT64_MAX)) return;
+  copy(from.view(site.is_gpu()), to.view(site.is_gpu()), site.placement());
+}
+
+}  // namespace moduli::detail
