@@ -18,10 +18,10 @@ bool move_terms(const From* from, size_t count, From largest, To* to, To prime) 
   };
   if constexpr (sizeof(From) == 8 && sizeof(To) == 8) {
     if (largest >= prime) {
-      // Each factor's rounding costs less than 2^-14, so the quotient is short by at most one.
-      const auto reciprocal = static_cast<uint64_t>((u128{1} << 78) / prime);
+      // Each factor's rounding costs less than 2^-10, so the quotient is short by at most one.
+      const auto reciprocal = static_cast<uint64_t>((u128{1} << 75) / prime);
       return move([&](uint64_t x) MODULI_INLINED {
-        return detail::ScalarLanes<uint64_t>::reduce_once(x - ((x >> 32) * reciprocal >> 46) * prime, prime);
+        return detail::ScalarLanes<uint64_t>::reduce_once(x - ((x >> 32) * reciprocal >> 43) * prime, prime);
       });
     }
   }

@@ -57,8 +57,7 @@ std::array<uint64_t, 2> write_limbs(std::span<const u128> radix, const uint64_t*
     uint64_t limb = digit(Primes - 1);
     MODULI_UNROLL
     for (int i = Primes - 2; i >= 0; --i) {
-      // Both a digit and a carry are below 2^51.
-      const Wide<uint64_t> sum = mul_wide(limb, primes[i]) + Wide<uint64_t>{0, digit(i) + carries[i]};
+      const Wide<uint64_t> sum = mul_wide(limb, primes[i]) + Wide<uint64_t>{0, digit(i)} + Wide<uint64_t>{0, carries[i]};
       limb = sum.low;
       carries[i] = sum.high;
     }

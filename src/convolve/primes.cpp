@@ -24,23 +24,20 @@ void recombine(const Recombination& recombination, const Residues<uint64_t>& res
 }  // namespace
 
 const PrimeSet& PrimeSet::holding(size_t products, u128 largest_a, u128 largest_b, bool is_signed) {
-  // Both sizes suit IFMA and doubles; the smaller leaves room for lazier butterflies.
-  constexpr int quick_bits = 47;
-  constexpr int wide_bits = 50;
   // One more bit covers how far the primes fall short of their power of two.
   const int bits = bit_length(largest_a | 1) + bit_length(largest_b | 1) + static_cast<int>(std::bit_width(products - 1)) + (is_signed ? 2 : 1);
-  const int count = (bits + wide_bits - 1) / wide_bits;
-  const int wide = (std::max(bits - count * quick_bits, 0) + wide_bits - quick_bits - 1) / (wide_bits - quick_bits);
+  // All suit IFMA and doubles; the smaller, the lazier their butterflies. One at a time takes the next size.
+  constexpr std::array sizes{45, 47, 50};
+  const int count = (bits + sizes.back() - 1) / sizes.back();
+  const auto size_of = [&](int prime, int steps) { return sizes.at((steps + prime) / count); };
+  int steps = 0;
+  for (int held = count * sizes[0]; held < bits; ++steps) held += sizes.at(steps / count + 1) - sizes.at(steps / count);
 
-  static std::atomic<const PrimeSet*> made[most_primes + 1][most_primes + 1][2];
-  std::atomic<const PrimeSet*>& slot = made[count][wide][is_signed ? 1 : 0];
+  static std::atomic<const PrimeSet*> made[most_primes + 1][2 * most_primes + 1][2];
+  std::atomic<const PrimeSet*>& slot = made[count][steps][is_signed ? 1 : 0];
   if (slot == nullptr) {
     std::vector<u128> primes;
-    for (const auto [size, many] : {std::array{quick_bits, count - wide}, {wide_bits, wide}}) {
-      if (many == 0) continue;
-      const std::vector<u128> found = ntt_primes(size, max_transform_length, many);
-      primes.insert(primes.end(), found.begin(), found.end());
-    }
+    for (int i = 0; i < count; ++i) primes.push_back(ntt_primes(size_of(i, steps), max_transform_length, i + 1).back());
     auto set = std::make_unique<const PrimeSet>(std::move(primes), is_signed);
     if (const PrimeSet* none = nullptr; slot.compare_exchange_strong(none, set.get())) return *set.release();
   }

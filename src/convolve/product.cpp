@@ -80,7 +80,7 @@ class CutProduct {
     for (size_t start = 0, index = 0; start < pieces_.words; start += pieces_.length_at(start), ++index) {
       NttOptions options{.wrap = start + pieces_.run == pieces_.words ? cut.wrap : Wrap::negacyclic, .order = Order::bit_reversed};
       if (pieces_.are_cosets) options = {.order = Order::bit_reversed, .shift = cosets_.shifts[index]};
-      for (const u128 prime : primes_) plans_.push_back(cached_plan<T>(pieces_.length_at(start), prime, options, DefaultRoot::any));
+      for (const u128 prime : primes_) plans_.push_back(cached_plan<T>(pieces_.length_at(start), prime, options, DefaultRoot::any, primes_.size() * pieces_.words));
     }
   }
 

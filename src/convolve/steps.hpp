@@ -80,7 +80,7 @@ void recombine(const Recombination& recombination, const Residues<std::uint64_t>
 namespace moduli {
 
 MODULI_DECLARE_PER_ISA(
-    /// Copies words modulo the prime, which is above 2^46 unless it is above the largest. Returns false, with
+    /// Copies words modulo the prime, which is above 2^44 unless it is above the largest. Returns false, with
     /// the output spoiled, if any is above the largest.
     template <class From, class To> bool move_terms(const From* from, std::size_t count, From largest, To* to, To prime);
     /// The width is whole vectors.

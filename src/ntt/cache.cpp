@@ -27,7 +27,7 @@ class PlanCache {
 
   using Plan = std::shared_ptr<const NttPlan<T>>;
   using Key =
-      std::tuple<std::size_t, u128, Wrap, Order, std::optional<AnyInteger>, AnyInteger, DefaultRoot, Isa>;
+      std::tuple<std::size_t, u128, Wrap, Order, std::optional<AnyInteger>, AnyInteger, DefaultRoot, bool, Isa>;
 
   Plan find(const Key& key) {
     const std::lock_guard lock(mutex_);
@@ -86,22 +86,26 @@ class PlanCache {
 
 template <class T>
 std::shared_ptr<const NttPlan<T>> cached_plan(std::size_t length, AnyModulus prime, const NttOptions& options,
-                                              DefaultRoot choice) {
+                                              DefaultRoot choice, std::size_t in_company) {
+  // Their tables, four times as large, would be far past the second cache. A product uses a twiddle twice.
+  const bool is_compact = in_company > length && in_company * sizeof(T) >= (choice == DefaultRoot::any ? 1 : 8) << 20;
   PlanCache<T>& cache = PlanCache<T>::instance();
   const typename PlanCache<T>::Key key{length,       prime.max(),   options.wrap, options.order,
-                                       options.root, options.shift, choice,       isa()};
+                                       options.root, options.shift, choice, is_compact, isa()};
   if (auto plan = cache.find(key)) return plan;
   NttOptions chosen = options;
   if (choice == DefaultRoot::any)
     chosen.root = any_root(options.wrap == Wrap::negacyclic ? 2 * length : length, prime.max() + 1);
-  return cache.add(key, std::make_shared<const NttPlan<T>>(checked_spec<T>(length, prime, chosen)));
+  NttSpec<T> spec = checked_spec<T>(length, prime, chosen);
+  spec.is_compact = is_compact;
+  return cache.add(key, std::make_shared<const NttPlan<T>>(spec));
 }
 
 template std::shared_ptr<const NttPlan<std::uint32_t>> cached_plan(std::size_t, AnyModulus, const NttOptions&,
-                                                                   DefaultRoot);
+                                                                   DefaultRoot, std::size_t);
 template std::shared_ptr<const NttPlan<std::uint64_t>> cached_plan(std::size_t, AnyModulus, const NttOptions&,
-                                                                   DefaultRoot);
+                                                                   DefaultRoot, std::size_t);
 template std::shared_ptr<const NttPlan<u128>> cached_plan(std::size_t, AnyModulus, const NttOptions&,
-                                                          DefaultRoot);
+                                                          DefaultRoot, std::size_t);
 
 }  // namespace moduli::detail

@@ -52,7 +52,7 @@ class PreparedRows {
   static Plans plans_for(std::size_t length, const Moduli& primes, NttOptions options, Stream stream) {
     options.order = std::has_single_bit(length) ? Order::bit_reversed : Order::natural;
     return with_word(Element::holding(*primes.bound).bytes, [&]<class T>(T /*word*/) -> Plans {
-      return RowPlans<T>(length, primes, options, DefaultRoot::standard, stream);
+      return RowPlans<T>(length, primes, options, stream);
     });
   }
 

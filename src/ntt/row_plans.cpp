@@ -56,12 +56,12 @@ struct Batch {
 }  // namespace
 
 template <class T>
-RowPlans<T>::RowPlans(size_t length, const Moduli& primes, const NttOptions& options, DefaultRoot choice, Stream stream)
+RowPlans<T>::RowPlans(size_t length, const Moduli& primes, const NttOptions& options, Stream stream)
     : places_(primes.view.shape.packed(1)), bound_(*primes.bound) {
   Site host(Device::cpu(), stream);
   const View listed = host.input(primes.view);
   for (size_t i = 0; i < places_.size(); ++i) {
-    plans_.push_back(cached_plan<T>(length, modulus_of(element_at(listed, places_, i, nullptr)), options, choice));
+    plans_.push_back(cached_plan<T>(length, modulus_of(element_at(listed, places_, i, nullptr)), options, DefaultRoot::standard, places_.size() * length));
     primes_.push_back(plans_.back()->spec().prime);
   }
 }
@@ -72,7 +72,7 @@ RowPlans<T> RowPlans<T>::shortened(size_t length) const {
   for (auto& plan : result.plans_) {
     const NttSpec<T> spec = plan->spec();
     const T root = Modulus(spec.prime).pow(spec.root, spec.length / length);
-    plan = cached_plan<T>(length, spec.prime, {.root = root}, DefaultRoot::standard);
+    plan = cached_plan<T>(length, spec.prime, {.root = root}, DefaultRoot::standard, plans_.size() * length);
   }
   return result;
 }

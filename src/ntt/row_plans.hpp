@@ -13,7 +13,7 @@ template <class T>
 class RowPlans {
  public:
   /// The primes have been checked as moduli. Making the plans checks the rest.
-  RowPlans(std::size_t length, const Moduli& primes, const NttOptions& options, DefaultRoot choice, Stream stream);
+  RowPlans(std::size_t length, const Moduli& primes, const NttOptions& options, Stream stream);
 
   /// The plain cyclic transforms whose roots are powers of these, of a length that divides theirs.
   [[nodiscard]] RowPlans shortened(std::size_t length) const;

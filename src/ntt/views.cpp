@@ -20,7 +20,7 @@ void with_plans(const View& a, const View& out, const Moduli& given, const NttOp
   // A bound has the largest prime's bit length.
   const bool lazy = options.lazy && bit_length(*primes.bound) + 2 <= bit_length(out.element.max());
   with_word(bytes, [&]<class T>(T /*word*/) {
-    body(RowPlans<T>(out.shape[-1].size, primes, options, DefaultRoot::standard, stream),
+    body(RowPlans<T>(out.shape[-1].size, primes, options, stream),
          lazy ? NttWork::lazy_forward : NttWork::forward, site);
   });
 }

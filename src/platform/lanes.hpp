@@ -82,6 +82,9 @@ struct Lanes {
   MODULI_INLINE static Words look_up(Words table, Words index) {
     return Words(_mm512_maskz_permutexvar_epi64(0xFF, __m512i(index), __m512i(table)));
   }
+  MODULI_INLINE static Words look_up(Words first, Words second, Words index) {
+    return Words(_mm512_permutex2var_epi64(__m512i(first), __m512i(index), __m512i(second)));
+  }
 #endif
 
   MODULI_INLINE static bool any_common_bit(Words a, Words b) { return share_a_bit(U64s(a), U64s(b)); }

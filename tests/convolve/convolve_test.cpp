@@ -251,7 +251,7 @@ TEST(ConvolveArguments, AreRefusedWithWhatWouldWork) {
 TEST(ConvolveArguments, NeedOneTransformWhereThePrimeHasTheRoots) {
   EXPECT_EQ(convolve_workspace_bytes({512}, {513}, 998'244'353), sizeof(uint32_t) * 2 * 1024);
   EXPECT_EQ(convolve_workspace_bytes({512}, {513}, 1'000'000'007),
-            sizeof(uint64_t) * 3 * 1024 + sizeof(uint32_t) * 1025);
+            sizeof(uint64_t) * 4 * 1024);
 }
 
 }  // namespace

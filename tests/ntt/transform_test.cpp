@@ -145,7 +145,7 @@ class Checker {
 template <class Body>
 void for_each_arithmetic(const Body& body) {
   for (const int bits : {30, 32}) body(uint32_t{}, bits);
-  for (const int bits : {30, 45, 50, 60, 62, 64}) body(uint64_t{}, bits);
+  for (const int bits : {30, 45, 47, 50, 60, 62, 64}) body(uint64_t{}, bits);
   body(u128{}, 128);
 }
 
@@ -153,7 +153,7 @@ void for_each_arithmetic(const Body& body) {
 template <class Body>
 void for_each_edge(const Body& body) {
   for (const int bits : {20, 27, 28, 29, -29, 30, -30, 31, -31, 32}) body(uint32_t{}, bits);
-  for (const int bits : {20, 30, -30, 31, 32, -32, 45,  -45, 46,  47, 48,  49, -49, 50, -50,
+  for (const int bits : {20, 30, -30, 31, 32, -32, 45,  -45, 46,  47, -47, 48,  49, -49, 50, -50,
                          51, 52, -52, 58, 59, 60,  -60, 61,  -61, 62, -62, 63, -63, 64}) {
     body(uint64_t{}, bits);
   }

@@ -46,22 +46,25 @@ class ArithmeticKernels final : public detail::NttKernels<T> {
     MODULI_ISA::inverse_tiles<tile_levels, false>(arithmetic_, tiles, skipped, form, scale);
   }
 
+  [[nodiscard]] Scale<T> scale(T factor, T twiddled) const override {
+    const Twiddle<Words> plain = arithmetic_.prepare(L::splat(factor));
+    const Twiddle<Words> other = arithmetic_.prepare(L::splat(twiddled));
+    return {{load<T>(&plain.factor), load<T>(&other.factor)}, {load<T>(&plain.quotient), load<T>(&other.quotient)}};
+  }
+
   void multiply_words(T* out, const T* words, std::size_t count, T factor) const override {
     for_each_product(arithmetic_, words, count, factor,
                      [out](std::size_t i, Words product) MODULI_INLINED { store(out + i, product); });
   }
 
   void fill_heap(Heap<T> heap, const T* words, const T* firsts, std::size_t stride, int from, int to,
-                 [[maybe_unused]] bool ends_transform) const override {
+                 bool ends_transform) const override {
     const Arithmetic arithmetic = arithmetic_;
     for (int level = from; level < to; ++level) {
       const std::size_t count = std::size_t{1} << level;
       for_each_product(arithmetic, words, count, firsts[level * stride],
                        [&](std::size_t i, Words product) MODULI_INLINED {
-#if MODULI_HAS_VECTORS
-                         if (ends_transform && level + 1 == to) product = Stages<T>::in_last_order(product);
-#endif
-                         const Twiddle<Words> w = arithmetic.prepare(product);
+const Twiddle<Words> w = ends_transform && level + 1 == to ? innermost(arithmetic, product) : outer(arithmetic, product);
                          store(heap.factors + count + i, w.factor);
                          store(heap.quotients + count + i, w.quotient);
                        });
@@ -74,6 +77,21 @@ class ArithmeticKernels final : public detail::NttKernels<T> {
 
   static constexpr int tile_levels = register_levels<Arithmetic>;
   static constexpr int small_levels = tile_levels - 2;
+
+  MODULI_INLINE static Twiddle<Words> innermost(const Arithmetic& arithmetic, Words words) {
+#if MODULI_HAS_VECTORS
+    words = Stages<T>::in_last_order(words);
+#endif
+    return arithmetic.prepare(words);
+  }
+
+  MODULI_INLINE static Twiddle<Words> outer(const Arithmetic& arithmetic, Words words) {
+    if constexpr (requires { arithmetic.prepare_outer(words); }) {
+      return arithmetic.prepare_outer(words);
+    } else {
+      return arithmetic.prepare(words);
+    }
+  }
 
   template <class Use>
   MODULI_INLINE static void for_each_product(const Arithmetic& arithmetic, const T* words, std::size_t count,

@@ -28,6 +28,7 @@ struct Blocks {
   std::size_t mask;
   bool whole_rows;  ///< The forward direction then starts from any words, and the inverse ends at canonical
                     ///< ones.
+  std::size_t ahead = 0;  ///< Inverse, in tiles: if not 0, the words so far on are prefetched.
 };
 
 /// The factor that ends an inverse transform, and its product with level 0's twiddle.
@@ -77,6 +78,8 @@ class NttKernels {
   virtual void forward_tiles(const Blocks<T>& tiles, bool small, int skipped, Form form) const = 0;
   virtual void inverse_tiles(const Blocks<T>& tiles, bool small, int skipped, Form form,
                              const Scale<T>& scale) const = 0;
+
+  [[nodiscard]] virtual Scale<T> scale(T factor, T twiddled) const = 0;
 
   // These two take canonical words, and round the count up to whole vectors.
   /// out[i] = words[i] factor

@@ -54,6 +54,13 @@ MODULI_INLINE void store_all(T* to, std::size_t stride, const Words* values) {
   for_each_address<Count>(to, stride, [&](int i, T* at) MODULI_INLINED { store(at, values[i]); });
 }
 
+/// Into the second cache. The words need not exist.
+template <int Count, class T>
+MODULI_INLINE void prefetch(const T* words) {
+  MODULI_UNROLL
+  for (std::size_t i = 0; i < Count; i += 64 / sizeof(T)) __builtin_prefetch(words + i, 1, 2);
+}
+
 /// Where to find words below 2p for Count runs of Width vectors: nearly always at their source, so one test
 /// serves them all, and else reduced, at their place.
 template <int Count, int Width, class A, class T>

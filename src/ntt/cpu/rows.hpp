@@ -52,7 +52,10 @@ class RowSchedule {
     });
     if (!job.inverse) return;
     const Blocks<T> leaves{job.values, job.other, count, node.inverse, node.index, 0, false};
-    kernels_.inverse_tiles(blocks_under(leaves, bottom), false, 0, job.form, tree_.scale_of(job));
+    Blocks<T> tiles = blocks_under(leaves, bottom);
+    // They are the first to read a long row, in bursts that the hardware does not foresee.
+    if (tree_.computes_leaves() && job.other == nullptr) tiles.ahead = NttTree<T>::leaf_bytes / sizeof(T);
+    kernels_.inverse_tiles(tiles, false, 0, job.form, tree_.scale_of(job));
     for (std::size_t depth = bottom; depth-- > top;) {
       kernels_.inverse_pass(blocks_under(leaves, depth), tree_.levels_at(depth), tree_.stride_at(depth),
                             tree_.stride_at(depth), tree_.scale_of(job));

@@ -100,7 +100,7 @@ class Tile {
   // A product does not mind the order, so it stays at the last stage.
   MODULI_INLINE void forward_in_lanes(Form form) {
     const auto butterfly = [&](Words& x, Words& y, const auto& w, int level) MODULI_INLINED {
-      arithmetic_.forward(x, y, w, {level, Levels + last, 0});
+      arithmetic_.forward(x, y, w, {level, Levels + last, 0, level + 1 == Levels + last});
     };
     unrolled<last>([&](auto stage) MODULI_INLINED {
       move<stage, stage + 1>();
@@ -124,7 +124,7 @@ class Tile {
     if (!from_product) move<0, last>();
     unrolled<last>([&](auto layer) MODULI_INLINED {
       for_each_pair<last - layer>([&](Words& x, Words& y, const auto& w, int /*level*/) MODULI_INLINED {
-        arithmetic_.inverse(x, y, w, {layer, last, layer});  // Some lane has only been summed.
+        arithmetic_.inverse(x, y, w, {layer, last, layer, layer == 0});  // Some lane has only been summed.
       });
       move<last - layer, last - layer - 1>();
     });
@@ -166,6 +166,7 @@ template <int Levels, bool Rows, class A, class T>
   alignas(64) T room[Tile<A, Levels, Rows>::size];
   for_each_tile<Tile<A, Levels, Rows>>(
       arithmetic, tiles, skipped, [&](auto& tile, std::size_t at) MODULI_INLINED {
+        if (!Rows && tiles.ahead != 0) prefetch<Tile<A, Levels, Rows>::size>(tiles.values + at + tiles.ahead);
         const T* other = form == Form::words ? nullptr : tiles.source + at;
         if (form == Form::prepared) other = tile.as_factors(opaque(other), opaque(room));
         tile.inverse(opaque(tiles.values + at), opaque(other), scale);

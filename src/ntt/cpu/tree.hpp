@@ -60,6 +60,7 @@ class NttTree {
         shape_(kernels->shape()),
         prime_(spec.prime),
         levels_(std::countr_zero(spec.length)),
+        computes_leaves_(levels_ > (spec.is_compact ? max_compact_levels : max_stored_levels)),
         passes_(split_into_passes()),
         leaf_depth_(find_leaf_depth()),
         forward_(*kernels, prime_, levels_, spec.root, spec.shift, computed_levels()),
@@ -79,7 +80,7 @@ class NttTree {
     return std::size_t{1} << levels_below(depth + 1);
   }
   [[nodiscard]] const Scale<T>& scale_of(const NttJob<T>& job) const { return scales_[job.other != nullptr]; }
-  [[nodiscard]] bool computes_leaves() const { return levels_ > max_stored_levels; }
+  [[nodiscard]] bool computes_leaves() const { return computes_leaves_; }
 
   /// Does the passes of a block from its depth to the bottom, where it calls finish(job, node) on each part.
   template <class Finish>
@@ -122,6 +123,7 @@ class NttTree {
   static constexpr int max_leaf_levels = std::countr_zero(leaf_bytes / sizeof(T));
   // Longer transforms make the twiddles of each leaf as they go.
   static constexpr int max_stored_levels = 19;
+  static constexpr int max_compact_levels = 13;
   static constexpr std::size_t tasks_a_worker = 4;
 
   struct Pass {
@@ -155,14 +157,9 @@ class NttTree {
   [[nodiscard]] int computed_levels() const { return computes_leaves() ? levels_below(leaf_depth_) : 0; }
 
   [[nodiscard]] Scale<T> make_scale(const NttSpec<T>& spec, T factor) const {
-    constexpr std::size_t room = 2 + NttKernels<T>::max_vector;
     // n divides p - 1, so -(p - 1) / n is its inverse.
     const T scale = prime_.mul(factor, spec.prime - ((spec.prime - 1) >> levels_));
-    const std::array<T, room> words = {1, *prime_.inverse(prime_.pow(spec.shift, spec.length / 2))};
-    std::array<T, room> factors{};
-    std::array<T, room> quotients{};
-    kernels_->fill_heap({factors.data(), quotients.data()}, words.data(), &scale, 0, 1, 2, false);
-    return {{factors[2], factors[3]}, {quotients[2], quotients[3]}};
+    return kernels_->scale(scale, prime_.mul(scale, *prime_.inverse(prime_.pow(spec.shift, spec.length / 2))));
   }
 
   void forward_pass(const NttJob<T>& job, std::size_t depth, const Node& node, std::size_t columns) const {
@@ -193,6 +190,7 @@ class NttTree {
   typename NttKernels<T>::Shape shape_;
   Modulus<T> prime_;
   int levels_;
+  bool computes_leaves_;
   std::vector<Pass> passes_;
   std::size_t leaf_depth_;
   Twiddles<T> forward_;

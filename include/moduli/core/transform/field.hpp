@@ -8,6 +8,7 @@
 //   leave(value)            a value of either direction, to the canonical word
 //   leave_lazily(value)     optional: as leave, but quicker, to a word below 4p
 //   prepare(word)           a canonical word, to a Twiddle
+//   prepare_outer(word)     optional: the same, for butterflies that are not innermost
 //   mul(value, twiddle)     a value of either direction, to a product, which is a value of the inverse one
 //   leave_product(product)  as leave, but quicker
 //   forward(x, y, w, step)  (x + w y, x - w y)
@@ -34,6 +35,7 @@ struct Step {
   int layer;   ///< Layers done since the network began.
   int layers;  ///< Layers in the network.
   int sums;    ///< Inverse only: sums that its operands went through since a product, or since the beginning.
+  bool is_innermost = false;  ///< Its operands are neighbours in the row.
   // Forward only, and each may be false where it is not known.
   bool x_is_entered = false;
   bool results_are_next_x = false;  ///< So the next level will not multiply them.
