@@ -45,6 +45,8 @@ void recombine(const detail::Recombination& recombination, uint64_t* residues, s
   const detail::Recombination held = recombination;  // Where no store can change it.
   held.with_primes([&](auto primes) MODULI_INLINED {
     size_t j = 0;
+    constexpr int vectors = 4;  // Each digit waits for the last.
+    for (; j + vectors * L::count <= count; j += vectors * L::count) held.apply<L, primes, vectors>(residues + j, pitch, out + j);
     for (; j + L::count <= count; j += L::count) held.apply<L, primes>(residues + j, pitch, out + j);
     for (; j < count; ++j) held.apply<detail::ScalarLanes<uint64_t>, primes>(residues + j, pitch, out + j);
   });

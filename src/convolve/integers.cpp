@@ -7,6 +7,7 @@
 #include <mutex>
 
 #include "convolve/exact.hpp"
+#include "convolve/limbs.hpp"
 #include "moduli/runtime.hpp"
 
 namespace moduli {
@@ -46,38 +47,14 @@ struct Carry {
   std::array<uint64_t, 2> words;
 };
 
-/// With each row of digits as the limbs of a number, the product is D0 + p0 (D1 + p1 D2). Three primes hold
-/// the sum of 2^21 products of limbs, and four any.
-template <int Primes>
-std::array<uint64_t, 2> write_limbs(std::span<const u128> radix, const uint64_t* digits, size_t pitch, size_t count, uint64_t* out) {
-  std::array<uint64_t, Primes - 1> primes{};
-  std::copy_n(radix.begin(), Primes - 1, primes.begin());
-  std::array<uint64_t, Primes - 1> carries{};
-  const auto next_limb = [&](const auto& digit) {
-    uint64_t limb = digit(Primes - 1);
-    MODULI_UNROLL
-    for (int i = Primes - 2; i >= 0; --i) {
-      const Wide<uint64_t> sum = mul_wide(limb, primes[i]) + Wide<uint64_t>{0, digit(i)} + Wide<uint64_t>{0, carries[i]};
-      limb = sum.low;
-      carries[i] = sum.high;
-    }
-    return limb;
-  };
-  for (size_t j = 0; j < count; ++j) out[j] = next_limb([&](int i) { return digits[i * pitch + j]; });
-  // A term is below 2^158, so two more limbs end it.
-  const auto none = [](int /*prime*/) { return uint64_t{0}; };
-  return {next_limb(none), next_limb(none)};
-}
-
 void multiply_by_transforms(Limbs a, Limbs b, std::span<uint64_t> out, Device device) {
   const PrimeSet& set = PrimeSet::holding(b.size(), UINT64_MAX, UINT64_MAX, false);
-  const auto write = set.primes().size() == 3 ? write_limbs<3> : write_limbs<4>;
   std::mutex mutex;
   std::vector<Carry> carries;
   multiply_exactly(a, b, out.first(out.size() - 1), set, {.device = device}, [&](const uint64_t* digits, size_t pitch, size_t first, size_t count) {
-    const Carry carry{first + count, write(set.primes(), digits, pitch, count, &out[first])};
+    const auto [high, low] = halves(MODULI_DISPATCH(isa(), write_limbs(set.primes().data(), set.primes().size(), digits, pitch, count, &out[first])));
     const std::lock_guard lock(mutex);
-    carries.push_back(carry);
+    carries.push_back({first + count, {low, high}});
   });
   out.back() = 0;
   for (const auto& [limb, words] : carries) {
@@ -91,7 +68,7 @@ void multiply_by_transforms(Limbs a, Limbs b, std::span<uint64_t> out, Device de
 
 void multiply(std::span<const std::uint64_t> a, std::span<const std::uint64_t> b,
               std::span<std::uint64_t> out, Device device) {
-  require(device);
+  if (device.is_cuda()) require(device);
   if (out.size() != a.size() + b.size() || out.size() > max_transform_length) {
     throw std::invalid_argument("the output has " + std::to_string(out.size()) + " limbs: give it " +
                                 std::to_string(a.size() + b.size()) + ", which may be at most 2^30");

@@ -18,7 +18,7 @@ struct Costs {
   double fold;  // Of adding one to another.
   double call;
 };
-constexpr Costs on_cpu{3, 1, 3000};
+constexpr Costs on_cpu{3, 3, 3000};
 constexpr Costs on_gpu{6, 3, 2e7};
 
 // The runs of a row that a strip crosses must stay in the cache, and hold whole vectors.

@@ -131,7 +131,7 @@ class CutProduct {
   template <class Body>
   void for_each_strip(const Body& body) const {
     if (site_.is_gpu() || pieces_.words <= cpu_group_words) return body(0, pieces_.run);
-    const size_t width = std::bit_floor(cpu_group_words / (pieces_.words / pieces_.run));
+    const size_t width = std::min(pieces_.run, std::bit_floor(std::max<size_t>(cpu_group_words * pieces_.run / pieces_.words, 2048)));
     const size_t strips = pieces_.run / width;
     parallel_for(strips, static_cast<int>(std::min<size_t>(strips / 2, threads())), [&](size_t strip, int /*worker*/) { body(strip * width, width); });
   }

@@ -49,17 +49,23 @@ struct Recombination {
   Combination result;
 
   /// The residues lie `pitch` apart, and become the digits. Or else the result is written to `out`.
-  template <class L, int Primes>
+  template <class L, int Primes, int Vectors = 1>
   MODULI_INLINE void apply(std::uint64_t* residues, std::size_t pitch, std::uint64_t* out) const {
-    typename L::Words words[Primes];
+    typename L::Words words[Vectors][Primes];
     MODULI_UNROLL
     for (int i = 0; i < Primes; ++i) {
-      words[i] = L::load(residues + i * pitch);
-      if (i > 0 || is_centred) words[i] = digits[i].of<L>(words, i + 1);
+      MODULI_UNROLL
+      for (int k = 0; k < Vectors; ++k) {
+        std::uint64_t* const place = residues + i * pitch + k * L::count;
+        words[k][i] = L::load(place);
+        if (i == 0 && !is_centred) continue;
+        words[k][i] = digits[i].of<L>(words[k], i + 1);
+        if (!evaluates) L::store(place, words[k][i]);
+      }
     }
-    if (evaluates) return L::store(out, result.of<L>(words, Primes));
+    if (!evaluates) return;
     MODULI_UNROLL
-    for (int i = 0; i < Primes; ++i) L::store(residues + i * pitch, words[i]);
+    for (int k = 0; k < Vectors; ++k) L::store(out + k * L::count, result.of<L>(words[k], Primes));
   }
 
   /// Calls body(std::integral_constant<int, primes>).
