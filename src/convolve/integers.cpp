@@ -20,7 +20,7 @@ using Limbs = std::span<const uint64_t>;
 
 /// Whether the transforms overtake GMP's schoolbook and Toom products, by measurement.
 bool is_worth_transforms(size_t longer, size_t shorter) {
-  constexpr std::array<size_t, 4> by_set = {max_transform_length, 1200, 500, 400};
+  constexpr std::array<size_t, 4> by_set = {max_transform_length, 450, 190, 150};
   const size_t fewest = by_set.at(static_cast<size_t>(isa()));
   return shorter >= (longer >= 16 * shorter ? fewest / 4 : fewest);
 }

@@ -65,6 +65,21 @@ __device__ inline void await_inputs() {
 #endif
 }
 
+/// Lets an early launch start its blocks now, to await their inputs. They take room from this kernel's.
+__device__ inline void allow_next_launch() {
+#if MODULI_HOPPER
+  cudaTriggerProgrammaticLaunchCompletion();
+#endif
+}
+
+/// Waits for the other blocks of the cluster, and for their stores.
+__device__ inline void await_cluster() {
+#if MODULI_HOPPER
+  __cluster_barrier_arrive();
+  __cluster_barrier_wait();
+#endif
+}
+
 /// A number from 1 up, by which a thread divides with one product.
 struct Divisor {
   std::uint64_t value;

@@ -18,6 +18,18 @@ struct ColumnTile {
   MODULI_INLINE static int column_bits(int levels) {
     return thread_bits - (levels > round_levels ? levels - round_levels : 0);
   }
+
+  /// A short upper round's spare bits of k are low bits of the index. A column of fewer than 16 values repeats
+  /// them.
+  template <class Pass>
+  static void set_steps(Pass& pass) {
+    const int group_bits = thread_bits - column_bits(pass.levels);
+    for (int bit = 0; bit < round_levels; ++bit) {
+      pass.lower_steps[bit] = bit < pass.levels ? pass.stride.value * sizeof(T) << bit : 0;
+      pass.upper_steps[bit] = pass.lower_steps[bit] << (bit < group_bits ? round_levels : 0);
+      pass.tile_steps[bit] = sizeof(T) << (bit + (bit < group_bits ? column_bits(pass.levels) : thread_bits));
+    }
+  }
 };
 
 /// One thread's part in a column pass.
@@ -78,18 +90,14 @@ class ColumnWorker {
             static_cast<unsigned>(block) & ((1U << block_bits) - 1), column < pass_.columns};
   }
 
-  /// Calls use(k, where value k is). A short upper round's spare bits of k are low bits of the index. A
-  /// column of fewer than 16 values repeats them.
-  template <class Pointer, class Use>
-  __device__ __forceinline__ void for_each_place(Pointer array, bool upper, const Use& use) const {
-    const std::size_t stride = pass_.stride.value;
-    const Pointer first = array + place_.start + (upper ? group_ : group_ * radix) * stride;
-    const auto offset = [&](unsigned bit) {
-      return ((upper && bit < groups() ? bit * radix : bit) & ((1U << pass_.levels) - 1)) * stride;
-    };
+  /// Calls use(k, where value k is).
+  template <class Word, class Use>
+  __device__ __forceinline__ void for_each_place(Word* array, bool upper, const Use& use) const {
     if (!place_.present) return;
+    const auto first = reinterpret_cast<std::uintptr_t>(array + place_.start + (upper ? group_ : group_ * radix) * pass_.stride.value);
+    const auto step = [&](unsigned bit) { return (upper ? pass_.upper_steps : pass_.lower_steps)[bit_length(bit) - 1]; };
     MODULI_UNROLL
-    for (int k = 0; k < radix; ++k) use(k, add_by_bits(first, k, offset));
+    for (int k = 0; k < radix; ++k) use(k, opaque(reinterpret_cast<Word*>(add_by_bits(first, k, step))));
   }
 
   __device__ __forceinline__ void load(bool upper) {
@@ -111,10 +119,10 @@ class ColumnWorker {
     MODULI_UNROLL
     for (int k = 0; k < radix; ++k) words[k * Shape::threads + threadIdx.x] = x_[k];
     __syncthreads();
-    const T* const first = words + group_ * Shape::threads + (threadIdx.x - (group_ << column_bits_));
-    const auto offset = [&](unsigned bit) { return bit < groups() ? bit << column_bits_ : bit * Shape::threads; };
+    const auto* first = reinterpret_cast<const char*>(words + group_ * Shape::threads + (threadIdx.x - (group_ << column_bits_)));
+    const auto step = [&](unsigned bit) { return pass_.tile_steps[bit_length(bit) - 1]; };
     MODULI_UNROLL
-    for (int k = 0; k < radix; ++k) x_[k] = *add_by_bits(first, k, offset);
+    for (int k = 0; k < radix; ++k) x_[k] = *reinterpret_cast<const T*>(add_by_bits(first, k, step));
   }
 
   /// The lower round, or the upper.

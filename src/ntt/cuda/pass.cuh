@@ -46,6 +46,14 @@ struct Pass {
   int low_bit;
   std::size_t columns;
   Divisor stride;  ///< Words between those values.
+  // The bytes that each bit of k adds to where a thread's value k is: in either round, and to transpose them.
+  std::size_t lower_steps[round_levels];
+  std::size_t upper_steps[round_levels];
+  unsigned tile_steps[round_levels];
+
+  // A spread pass does some of three phases: the upper down, the lower, and the upper up.
+  int first_phase;
+  int last_phase;
 
   PrimeShare<A> shares[Shares];
 

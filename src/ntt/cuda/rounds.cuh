@@ -157,42 +157,47 @@ struct Field {
         scale(arithmetic.prepare(factor)) {}
 
   /// Callers' words are nearly always reduced, and then this costs next to nothing.
-  __device__ __forceinline__ void reduce(Values<T>& x, bool is_signed) const {
+  template <int Count>
+  __device__ __forceinline__ void reduce(T (&x)[Count], bool is_signed) const {
     T all = 0;
     MODULI_UNROLL
-    for (int k = 0; k < radix; ++k) all |= x[k];
+    for (int k = 0; k < Count; ++k) all |= x[k];
     if ((all & high_bits) == 0) return;
     MODULI_UNROLL
-    for (int k = 0; k < radix; ++k) x[k] = arithmetic.reduce(is_signed && x[k] >> (width<T> - 1) != 0 ? x[k] + multiple : x[k]);
+    for (int k = 0; k < Count; ++k) x[k] = arithmetic.reduce(is_signed && x[k] >> (width<T> - 1) != 0 ? x[k] + multiple : x[k]);
   }
 
-  __device__ __forceinline__ void begin_forward(Values<T>& x, bool is_signed) const {
+  template <int Count>
+  __device__ __forceinline__ void begin_forward(T (&x)[Count], bool is_signed) const {
     reduce(x, is_signed);
     MODULI_UNROLL
-    for (int k = 0; k < radix; ++k) x[k] = arithmetic.enter(x[k]);
+    for (int k = 0; k < Count; ++k) x[k] = arithmetic.enter(x[k]);
   }
 
-  __device__ __forceinline__ void end_forward(Values<T>& x, [[maybe_unused]] bool lazy) const {
+  template <int Count>
+  __device__ __forceinline__ void end_forward(T (&x)[Count], [[maybe_unused]] bool lazy) const {
     if constexpr (CanLeaveLazily<A>) {
       if (lazy) {
         MODULI_UNROLL
-        for (int k = 0; k < radix; ++k) x[k] = arithmetic.leave_lazily(x[k]);
+        for (int k = 0; k < Count; ++k) x[k] = arithmetic.leave_lazily(x[k]);
         return;
       }
     }
     MODULI_UNROLL
-    for (int k = 0; k < radix; ++k) x[k] = arithmetic.leave(x[k]);
+    for (int k = 0; k < Count; ++k) x[k] = arithmetic.leave(x[k]);
   }
 
-  __device__ __forceinline__ void begin_inverse(Values<T>& x, bool is_signed) const {
+  template <int Count>
+  __device__ __forceinline__ void begin_inverse(T (&x)[Count], bool is_signed) const {
     reduce(x, is_signed);
     MODULI_UNROLL
-    for (int k = 0; k < radix; ++k) x[k] = arithmetic.enter_inverse(x[k]);
+    for (int k = 0; k < Count; ++k) x[k] = arithmetic.enter_inverse(x[k]);
   }
 
-  __device__ __forceinline__ void end_inverse(Values<T>& x) const {
+  template <int Count>
+  __device__ __forceinline__ void end_inverse(T (&x)[Count]) const {
     MODULI_UNROLL
-    for (int k = 0; k < radix; ++k) x[k] = arithmetic.leave_product(arithmetic.mul(x[k], scale));
+    for (int k = 0; k < Count; ++k) x[k] = arithmetic.leave_product(arithmetic.mul(x[k], scale));
   }
 };
 

@@ -38,8 +38,10 @@ class RowWorker {
     }
     if (levels_from<2>() > 0) {
       descend<2>();
+      Tile<T>::put(RoundLayout<2>(), x_);
       twist(pass_.down());
-      Tile<T>::exchange(RoundLayout<2>(), RoundLayout<1>(), x_);
+      __syncthreads();
+      Tile<T>::get(RoundLayout<1>(), x_);
     }
     descend<1>();
     Tile<T>::exchange(RoundLayout<1>(), RoundLayout<0>(), x_);
@@ -51,12 +53,14 @@ class RowWorker {
     Tile<T>::exchange(RoundLayout<0>(), RoundLayout<1>(), x_);
     ascend<1>();
     if (levels_from<2>() > 0) {
-      Tile<T>::exchange(RoundLayout<1>(), RoundLayout<2>(), x_);
+      Tile<T>::put(RoundLayout<1>(), x_);
+      __syncthreads();
+      twist(pass_.up());
+      Tile<T>::get(RoundLayout<2>(), x_);
       if (clustered()) {
         __syncthreads();
         UpBox::open(tile_size * sizeof(T));
       }
-      twist(pass_.up());
       ascend<2>();
     }
     if (clustered()) {
@@ -164,14 +168,17 @@ class RowWorker {
     pass_.up().template round<true>(arithmetic(), x_, Round, node<Round>(), levels_from<Round>());
   }
 
-  /// In the layout of round 2, all a thread's values take the same power.
+  /// In the layout of round 2, all a thread's values take the same power. They stay in the tile, since the
+  /// registers have no room for it.
   __device__ __forceinline__ void twist(const Twiddles<A>& twiddles) {
     if (!Long || !twiddles.layout.twisted) return;
     const T low = arithmetic().mul(arithmetic().enter_inverse(1), twiddles.twists(0).at(node<2>(), threadIdx.x % radix));
-    const T word = arithmetic().mul(low, twiddles.twists(1).at(node<2>(), threadIdx.x / radix));
-    const auto power = arithmetic().prepare(arithmetic().leave_product(word));
-    MODULI_UNROLL
-    for (int k = 0; k < radix; ++k) x_[k] = arithmetic().mul(x_[k], power);
+    const T both = arithmetic().mul(low, twiddles.twists(1).at(node<2>(), threadIdx.x / radix));
+    const auto power = arithmetic().prepare(arithmetic().leave_product(both));
+    T* word = &Tile<T>::at(RoundLayout<2>(), 0);
+    constexpr unsigned step = padded<T>(tile_threads);
+#pragma unroll(sizeof(T) == 4 ? radix : 4)
+    for (int k = 0; k < radix; ++k, word += step) *word = arithmetic().mul(*word, power);
   }
 
   /// Whether value k lies inside the array, whose last tile may be short.

@@ -8,6 +8,7 @@
 #include "ntt/cuda/column_pass.cuh"
 #include "ntt/cuda/reversal.cuh"
 #include "ntt/cuda/row_pass.cuh"
+#include "ntt/cuda/spread_pass.cuh"
 #include "ntt/cuda/tables.cuh"
 
 namespace moduli::detail::cuda {
@@ -50,6 +51,7 @@ class Transform final : public GpuNtt<typename A::Lane> {
 
  private:
   static constexpr int max_column_levels = 2 * round_levels;
+  static constexpr std::size_t most_spread_words = 1 << 17;
 
   /// The passes of one call. Each starts where the last one ended, on values that the L2 cache still has.
   template <int Count>
@@ -83,10 +85,11 @@ class Transform final : public GpuNtt<typename A::Lane> {
 
     void run() {
       const bool natural = plan_.natural_ && call_.work < NttWork::prepare;
-      pass_.natural = natural && bottom_ == plan_.levels_ && bottom_ <= tile_levels;
+      const bool spreads = !HasOwnRounds<A> && call_.width == 1 && plan_.levels_ > spread_levels && plan_.levels_ <= 2 * spread_levels && pass_.size * shares_ <= most_spread_words;
+      pass_.natural = natural && !spreads && bottom_ == plan_.levels_ && bottom_ <= tile_levels;
       const bool reverses = natural && !pass_.natural && plan_.levels_ > 1;
       if (reverses && pass_.goes_up) reverse();
-      run_below(plan_.levels_);
+      spreads ? spread() : run_below(plan_.levels_);
       if (reverses && pass_.goes_down) reverse();
     }
 
@@ -111,8 +114,23 @@ class Transform final : public GpuNtt<typename A::Lane> {
       pass_.levels = high_bit - low_bit;
       pass_.columns = pass_.size >> pass_.levels;
       pass_.stride = Divisor::of(call_.width << low_bit);
+      Shape::set_steps(pass_);
       const std::size_t tiles = ((pass_.columns - 1) >> Shape::column_bits(pass_.levels)) + 1;
       launch({tiles, Shape::threads, stream_, plan_.hopper_}, kernel, pass_);
+    }
+
+    void spread() {
+      if constexpr (!HasOwnRounds<A>) {
+        constexpr int portable_cluster = 8;
+        const int tiles = 1 << (plan_.levels_ - spread_levels);
+        const bool clustered = plan_.hopper_ && tiles <= portable_cluster;
+        const int last = pass_.goes_up ? 2 : 1;
+        for (int phase = pass_.goes_down ? 0 : 1; phase <= last; phase = pass_.last_phase + 1) {
+          pass_.first_phase = phase;
+          pass_.last_phase = clustered ? last : phase;
+          launch({pass_.size >> spread_levels, spread_threads, stream_, plan_.hopper_, 0, clustered ? tiles : 1}, spread_kernel<A, Count>, pass_);
+        }
+      }
     }
 
     void reverse() {
