@@ -3,6 +3,7 @@
 #include <NTL/version.h>
 #include <gmp.h>
 
+#include <cmath>
 #include <memory>
 
 #include "bench/words.hpp"
@@ -46,10 +47,14 @@ std::vector<Side> polynomials(std::uint64_t m, std::size_t longer, std::size_t s
   const std::size_t terms = longer + shorter - 1;
   nmod_t modulus;
   nmod_init(&modulus, m);
-  return {side("moduli", terms, [=](Words& out) { convolve(a, b, out, m); }), ntl_side(a, b, m),
-          side("FLINT " FLINT_VERSION, terms, [=](Words& out) {
-            _nmod_poly_mul(out.data(), a.data(), std::ssize(a), b.data(), std::ssize(b), modulus);
-          })};
+  std::vector<Side> sides{side("moduli", terms, [=](Words& out) { convolve(a, b, out, m); }),
+                          side("FLINT " FLINT_VERSION, terms, [=](Words& out) {
+                            _nmod_poly_mul(out.data(), a.data(), std::ssize(a), b.data(), std::ssize(b),
+                                           modulus);
+                          })};
+  // Beyond this it takes seconds, and several times as long as FLINT.
+  if (longer <= 1 << 20) sides.push_back(ntl_side(a, b, m));
+  return sides;
 }
 
 std::vector<Side> squares(std::size_t limbs) {
@@ -65,20 +70,28 @@ std::vector<Side> squares(std::size_t limbs) {
           {"FLINT " FLINT_VERSION, by_flint}};
 }
 
+/// Evenly spaced on a log scale, at all distances from a power of two.
+std::vector<std::size_t> sizes_between(double first, double last) {
+  const int steps = static_cast<int>(std::log2(last / first) * 1.7);
+  std::vector<std::size_t> sizes;
+  for (int i = 0; i <= steps; ++i)
+    sizes.push_back(std::lround(first * std::pow(last / first, 1.0 * i / steps)));
+  return sizes;
+}
+
 Benchmarks rows() {
   set_threads(1);
   Benchmarks all;
   for (const auto& [name, m] :
        {std::pair<std::string, std::uint64_t>{"998244353", 998'244'353}, {"2^60-93", (1ULL << 60) - 93}}) {
-    for (const std::size_t n :
-         {300, 1024, 1100, 5000, 65'536, 70'000, 100'000, 1 << 20, 3'000'000, 10'000'000}) {
+    for (const std::size_t n : sizes_between(300, 10'000'000)) {
       all.push_back({"convolve/" + name + '/' + std::to_string(n), "call", 1,
                      [m = m, n] { return polynomials(m, n, n); }});
     }
     all.push_back(
         {"lopsided/" + name + "/1000000x300", "call", 1, [m = m] { return polynomials(m, 1'000'000, 300); }});
   }
-  for (const std::size_t limbs : {16, 200, 400, 600, 1024, 2500, 1 << 14, 20'000, 1 << 18, 1 << 21}) {
+  for (const std::size_t limbs : sizes_between(16, 1 << 21)) {
     all.push_back(
         {"square/" + std::to_string(64 * limbs) + "-bit", "call", 1, [limbs] { return squares(limbs); }});
   }

@@ -52,6 +52,7 @@ Command isprime_command();
 Command factor_command();
 Command primes_command();
 Command ntt_command();
+Command extend_command();
 Command convolve_command();
 Command multiply_command();
 Command square_command();

@@ -1,3 +1,4 @@
+// The commands ntt and extend.
 #include "moduli/ntt.hpp"
 
 #include "cli/residue_file.hpp"
@@ -33,7 +34,34 @@ void run(const Arguments& arguments) {
   });
 }
 
+void run_extend(const Arguments& arguments) {
+  const TransformArguments transform(arguments);
+  const std::size_t blowup = arguments.number("--blowup", 1, max_transform_length);
+  with_word_for(transform.primes, [&]<class T>(T /*word*/) {
+    Residues<T> file = read_residue_file<T>(arguments, transform.primes);
+    Layout layout = file.layout;
+    layout.length *= blowup;
+    const Fields fields = describe<T>(transform, layout);  // It checks the length before that takes memory.
+    Residues<T> result = Residues<T>::zeros(layout);
+    extend(file.polynomials(), result.polynomials(), transform.primes, transform.options);
+    print_numbers(result.values, arguments.json, fields);
+  });
+}
+
 }  // namespace
+
+Command extend_command() {
+  using enum Option::Count;
+  return {"extend",
+          "Polynomials' values at the roots of unity, extended to more of them or to a coset",
+          with_transform_file_options(
+              {{"--blowup", required, "The result is so many times as long", "B"},
+               {"--root", optional, "A root of unity whose order is the result's length", "W"},
+               {"--shift", optional, "Evaluate at S times the root's powers (default: 1)", "S"},
+               order_option("Of the result (default: natural)")}),
+          {"trace.csv --mod 15*2^27+1 --columns 8 --blowup 4 --shift 31"},
+          run_extend};
+}
 
 Command ntt_command() {
   using enum Option::Count;

@@ -13,15 +13,18 @@ from ._arrays import addmod, crt, invmod, mod, mulmod, powmod, prod, sqrtmod, su
 from ._matrices import det, matinv, matmul, matpow, rank, solve
 from ._native import version as __version__
 from ._numbers import factor, is_prime, ntt_primes, order, primitive_root, root_of_unity
+from ._products import convolve, multiply, square
 from ._settings import gpus, isa, set_threads, threads
-from ._transforms import convolve, intt, multiply, ntt, square
+from ._transforms import Prepared, extend, intt, ntt
 
 __all__ = [
+    "Prepared",
     "__version__",
     "addmod",
     "convolve",
     "crt",
     "det",
+    "extend",
     "factor",
     "gpus",
     "intt",

@@ -1,9 +1,9 @@
-"""Number-theoretic transforms and products of polynomials."""
+"""Number-theoretic transforms."""
 
+from collections.abc import Callable
 from typing import Any
 
 import numpy as np
-from numpy.typing import NDArray
 
 from . import _native
 from ._call import NOTHING, Call
@@ -19,20 +19,25 @@ def _to_end(array: Array, axis: int) -> Array:
     return array.transposed(order)
 
 
-def _transform(
-    inverse: bool, call: Call, root: int | None, shift: int, wrap: str, order: str, axis: int
-) -> Any:
-    a, moduli, axis = call.rows(axis)
-    wrap, order = str(wrap), str(order)
+def _options(
+    call: Call, root: int | None, shift: int, wrap: str, order: str, lazy: bool = False
+) -> _native.NttOptions:
     root, shift = (None if root is None else integer(root)), integer(shift)
     if call.moduli_array is NOTHING:
         root, shift = (None if root is None else root % (call.bound + 1)), shift % (call.bound + 1)
-    rows = _to_end(a, axis)
+    return _native.NttOptions(root, shift, str(wrap), str(order), bool(lazy), call.where)
+
+
+def _transform(
+    native: Callable[..., None], call: Call, options: _native.NttOptions, axis: int, blowup: int = 1
+) -> Any:
+    a, moduli, axis = call.rows(axis)
+    shape = list(a.shape)
+    shape[axis] *= blowup
+    if shape[axis] > 2**30:
+        raise ValueError(f"a transform of length {shape[axis]} is too long: use at most 2^30")
     return call.result(
-        a.shape,
-        lambda to: _native.ntt(
-            inverse, rows, _to_end(to, axis), moduli, root, shift, wrap, order, call.where
-        ),
+        tuple(shape), lambda to: native(_to_end(a, axis), _to_end(to, axis), moduli, options, call.where)
     )
 
 
@@ -45,6 +50,7 @@ def ntt(
     wrap: str = "cyclic",
     order: str = "natural",
     axis: int = -1,
+    lazy: bool = False,
     out: Any = None,
     device: str | None = None,
 ) -> Any:
@@ -52,12 +58,13 @@ def ntt(
 
     p may be an array, with a prime for each row. A cyclic transform has w = root, of order n, and s = shift.
     A negacyclic one has s = root, of order 2n, and w = s^2. `order` is that of the result: "natural" or
-    "bit_reversed".
+    "bit_reversed". A `lazy` result may be anywhere below 4p.
 
     >>> ntt([1, 2, 3, 4, 5, 6, 7, 8], 17)
     [2, 1, 12, 3, 13, 6, 14, 8]
     """
-    return _transform(False, Call((a,), p, out, device), root, shift, wrap, order, axis)
+    call = Call((a,), p, out, device)
+    return _transform(_native.ntt, call, _options(call, root, shift, wrap, order, lazy), axis)
 
 
 def intt(
@@ -77,125 +84,66 @@ def intt(
     >>> intt([2, 1, 12, 3, 13, 6, 14, 8], 17)
     [1, 2, 3, 4, 5, 6, 7, 8]
     """
-    return _transform(True, Call((a,), p, out, device), root, shift, wrap, order, axis)
+    call = Call((a,), p, out, device)
+    return _transform(_native.intt, call, _options(call, root, shift, wrap, order), axis)
 
 
-def _largest_of_type(array: Array) -> int:
-    bits = 8 * int(array.type[1:])
-    return int(2 ** (bits - 1) if array.type[0] == "i" else 2**bits - 1)
-
-
-def _bits_of(values: NDArray[Any]) -> int:
-    return max(int(values.max(initial=0)), ~int(values.min(initial=0))).bit_length()
-
-
-def _exact_product(
-    a: NDArray[Any], b: NDArray[Any], wrap: str | None, where: _native.Placement
-) -> NDArray[Any]:
-    """As objects."""
-    bits = max(_bits_of(a), _bits_of(b))
-    if bits > 127:
-        return _product_by_limbs(a.astype(object), b.astype(object), wrap, where)
-
-    def signed(values: NDArray[Any]) -> Array:
-        if bits <= 63:
-            return Array.of(np.ascontiguousarray(values, np.int64))
-        packed = _native.pack(np.ascontiguousarray(values, object))
-        assert packed is not None
-        return Array.of(packed[0]).joined(True)
-
-    return _native.unpack(_native.convolve_exact(signed(a), signed(b), wrap, where), True)
-
-
-def _product_by_limbs(
-    a: NDArray[Any], b: NDArray[Any], wrap: str | None, where: _native.Placement
-) -> NDArray[Any]:
-    """Each coefficient becomes a run of limbs, with room for its products before the next."""
-    limb = 120
-    counts = [_bits_of(values) // limb + 1 for values in (a, b)]
-    run = counts[0] + counts[1] - 1
-    (size,) = _native.convolve_shape(
-        Array.of(np.broadcast_to(0, len(a))), Array.of(np.broadcast_to(0, len(b))), wrap
-    )
-
-    def spread(values: NDArray[Any], count: int) -> NDArray[Any]:
-        limbs = np.zeros((len(values), run), object)
-        for k in range(count):
-            limbs[:, k] = values >> k * limb if k == count - 1 else values >> k * limb & 2**limb - 1
-        return limbs.ravel()
-
-    terms = _exact_product(spread(a, counts[0]), spread(b, counts[1]), wrap, where)[: size * run].reshape(
-        size, run
-    )
-    return np.asarray(terms @ np.array([1 << k * limb for k in range(run)], object), object)
-
-
-def convolve(
+def extend(
     a: Integers,
-    b: Integers,
-    m: int | None = None,
+    p: Integers,
+    blowup: int,
     *,
-    wrap: str | None = None,
+    root: int | None = None,
+    shift: int = 1,
+    order: str = "natural",
+    axis: int = -1,
     out: Any = None,
     device: str | None = None,
 ) -> Any:
-    """The product of two polynomials, constant terms first: modulo any m, or with no m exactly.
+    """Low-degree extension: from polynomials' values at the n-th roots of unity, to `blowup` times as many.
 
-    They lie along the last axis, and any other axes broadcast.
+    The result is their `ntt` of that length with these options, so `shift` moves it to a coset.
 
-    `wrap` is "cyclic" or "negacyclic" for the product modulo x^n - 1 or x^n + 1, where n is the longer
-    length. An exact product of arrays is of int64 where their types and lengths ensure that it fits, and else
-    of objects.
-
-    >>> convolve([1, 2, 3], [4, 5], 10)
-    [4, 3, 2, 5]
-    >>> convolve([10**20, -1], [10**20, 1], wrap="negacyclic")
-    [10000000000000000000000000000000000000001, 0]
-    """
-    call = Call((a, b), 2**64 if m is None else m, out, device)
-    x, y = call.residues(0), call.residues(1)
-    wrap = None if wrap is None else str(wrap)
-    shape = _native.convolve_shape(x, y, wrap)
-    if m is not None:
-        return call.result(shape, lambda to: _native.convolve(x, y, to, call.one_modulus(), wrap, call.where))
-    typed = all(operand.is_array and not operand.is_objects for operand in call.operands)
-    typed = typed and getattr(out, "dtype", None) is not np.dtype(object)
-    if typed and _largest_of_type(x) * _largest_of_type(y) * min(x.shape[-1], y.shape[-1]) < 2**63:
-
-        def fill(to: Array) -> None:
-            if to.type != "i8":
-                raise ValueError("out cannot hold the exact product: give an array of int64")
-            # Modulo 2^64, a term is its own two's complement.
-            _native.convolve(x, y, to.unsigned(), 2**64, wrap, call.where)
-
-        return call.result(shape, fill, "i8")
-    where = call.where if call.gpu is None else _native.Placement(f"cuda:{call.gpu}", 0, True)
-    first, second = (call.on_host(operand) for operand in call.operands)
-    first, second = (np.broadcast_to(values, shape[:-1] + values.shape[-1:]) for values in (first, second))
-    products = np.empty(shape, object)
-    for row in np.ndindex(shape[:-1]):
-        products[row] = _exact_product(first[row], second[row], wrap, where)
-    return call.deliver(products)
-
-
-def multiply(x: int, y: int, *, device: str | None = None) -> int:
-    """x y, for integers of up to 2^36 bits together.
-
-    >>> multiply(3**100_000, -(7**100_000)) == -(21**100_000)
+    >>> extend(ntt([1, 2], 17), 17, 4, shift=3) == ntt([1, 2, 0, 0, 0, 0, 0, 0], 17, shift=3)
     True
     """
-    x, y = integer(x), integer(y)
-    # Below this, converting them takes longer than Python's own product.
-    if device is None and min(x.bit_length(), y.bit_length()) < 2000:
-        return x * y
-    return _native.multiply(x, y, _native.Placement(None if device is None else str(device), 0, True))
+    blowup = integer(blowup)
+    if blowup < 1:
+        raise ValueError(f"the blowup is {blowup}: use 1 or more")
+    call = Call((a,), p, out, device)
+    return _transform(_native.extend, call, _options(call, root, shift, "cyclic", order), axis, blowup)
 
 
-def square(x: int, *, device: str | None = None) -> int:
-    """x^2, in about two thirds of a product's time.
+class Prepared:
+    """Polynomials along the last axis of b, transformed once to be multiplied often, modulo the prime p.
 
-    >>> square(10**1000 + 1) == 10**2000 + 2 * 10**1000 + 1
-    True
+    p may be an array, with a prime for each row. The ring is x^n - shift^n, or if negacyclic x^n + 1.
+    It holds its own copy of b, on b's GPU or the `device`.
+
+    >>> x = Prepared([0, 1, 0, 0], 17, wrap="negacyclic")
+    >>> x.multiply([[1, 2, 3, 4], [0, 0, 0, 1]])
+    [[13, 1, 2, 3], [16, 0, 0, 0]]
     """
-    x = integer(x)
-    return multiply(x, x, device=device)
+
+    def __init__(
+        self, b: Integers, p: Integers, *, shift: int = 1, wrap: str = "cyclic", device: str | None = None
+    ) -> None:
+        call = Call((b,), p, None, device)
+        rows, moduli, _ = call.rows(-1)
+        self._native = _native.Prepared(
+            rows, moduli, _options(call, None, shift, wrap, "natural"), call.where
+        )
+        self._primes = call.host_moduli().tolist()
+
+    @property
+    def shape(self) -> tuple[int, ...]:
+        return self._native.shape
+
+    def multiply(self, a: Integers, *, out: Any = None) -> Any:
+        """The products with the rows of a. The other axes broadcast."""
+        call = Call((a,), self._primes, out, None)
+        rows = call.exact(0) or call.rows(-1)[0]
+        if rows.shape[-1:] != self.shape[-1:]:
+            raise ValueError(f"the shapes are {rows.shape} and {self.shape}: give both rows of one length")
+        shape = np.broadcast_shapes(rows.shape, self.shape)
+        return call.result(shape, lambda to: self._native.multiply(rows, to, call.where))

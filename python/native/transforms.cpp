@@ -50,20 +50,38 @@ WideIntegers exact_product(const View& a, const View& b, const ConvolveOptions& 
 }  // namespace
 
 void bind_transforms(nb::module_& module) {
-  module.def(
-      "ntt",
-      [](bool inverse, const Array& a, const Array& out, const Moduli& primes, nb::handle root,
-         nb::handle shift, const std::string& wrap, const std::string& order, const Placement& where) {
-        NttOptions options{.wrap = wrap_of(wrap),
-                           .order = order_of(order),
-                           .shift = integer_of(shift),
-                           .device = where.device.value_or(Device::cpu())};
-        if (!root.is_none()) options.root = integer_of(root);
+  nb::class_<NttOptions>(module, "NttOptions")
+      .def(
+          "__init__",
+          [](NttOptions* self, nb::handle root, nb::handle shift, const std::string& wrap,
+             const std::string& order, bool lazy, const Placement& where) {
+            new (self) NttOptions{wrap_of(wrap),
+                                  order_of(order),
+                                  root.is_none() ? std::nullopt : std::optional(integer_of(root)),
+                                  integer_of(shift),
+                                  where.device.value_or(Device::cpu()),
+                                  lazy};
+          },
+          nb::arg().none(), nb::arg(), nb::arg(), nb::arg(), nb::arg(), nb::arg());
+  for (const auto& [name, transform] : {std::pair{"ntt", &ntt}, {"intt", &intt}, {"extend", &extend}}) {
+    module.def(name, [call = transform](const Array& a, const Array& out, const Moduli& primes,
+                                        const NttOptions& options, const Placement& where) {
+      const Released released;
+      call(a.view, Output(out.view), primes, options, where.stream);
+    });
+  }
+  nb::class_<Prepared>(module, "Prepared")
+      .def("__init__",
+           [](Prepared* self, const Array& b, const Moduli& primes, const NttOptions& options,
+              const Placement& where) {
+             const Released released;
+             new (self) Prepared(b.view, primes, options, where.stream);
+           })
+      .def_prop_ro("shape", [](const Prepared& self) { return to_tuple(self.shape()); })
+      .def("multiply", [](const Prepared& self, const Array& a, const Array& out, const Placement& where) {
         const Released released;
-        (inverse ? intt : ntt)(a.view, Output(out.view), primes, options, where.stream);
-      },
-      nb::arg(), nb::arg(), nb::arg(), nb::arg(), nb::arg().none(), nb::arg(), nb::arg(), nb::arg(),
-      nb::arg());
+        self.multiply(a.view, Output(out.view), where.stream);
+      });
   module.def("convolve_shape", [](const Array& a, const Array& b, const std::optional<std::string>& wrap) {
     return to_tuple(convolve_shape(a.view.shape, b.view.shape, options_of(wrap, {})));
   });

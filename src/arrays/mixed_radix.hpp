@@ -16,7 +16,8 @@ class MixedRadix {
   [[nodiscard]] const std::vector<u128>& moduli() const { return moduli_; }
   /// What digit i is held above its value.
   [[nodiscard]] u128 excess(std::size_t i) const { return centred_ ? moduli_[i] / 2 : 0; }
-  /// Digit i is the sum of factors(i)[i] times its residue, factors(i)[k] times each earlier digit, and addend(i).
+  /// Digit i is the sum of factors(i)[i] times its residue, factors(i)[k] times each earlier digit, and
+  /// addend(i).
   [[nodiscard]] const std::vector<u128>& factors(std::size_t i) const { return factors_[i]; }
   [[nodiscard]] u128 addend(std::size_t i) const { return addends_[i]; }
 

@@ -22,7 +22,8 @@ Cosets<T>::Cosets(T prime, const Pieces& pieces) {
   const MontgomeryArithmetic<ScalarLanes<T>> field(prime);
   const auto prepared = [&] {
     std::vector<Twiddle<T>> matrix(std::size_t{Pieces::most_cosets} * Pieces::most_cosets);
-    for (std::size_t i = 0; i < powers.size(); ++i) matrix[i / count * Pieces::most_cosets + i % count] = field.prepare(powers[i]);
+    for (std::size_t i = 0; i < powers.size(); ++i)
+      matrix[i / count * Pieces::most_cosets + i % count] = field.prepare(powers[i]);
     return matrix;
   };
   evaluation = prepared();

@@ -7,8 +7,8 @@
 
 namespace moduli::detail {
 
-/// A row is a polynomial in y = x^run, whose coefficients are its runs. Piece i is its value at y = s^run, with
-/// s shift i.
+/// A row is a polynomial in y = x^run, whose coefficients are its runs. Piece i is its value at y = s^run,
+/// with s shift i.
 template <class T>
 struct Cosets {
   Cosets() = default;

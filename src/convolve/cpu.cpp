@@ -40,13 +40,15 @@ void mix_strip(const detail::Mixing<T>& mixing, T prime, T* row, size_t first, s
   }
 }
 
-void recombine(const detail::Recombination& recombination, uint64_t* residues, size_t pitch, size_t count, uint64_t* out) {
+void recombine(const detail::Recombination& recombination, uint64_t* residues, size_t pitch, size_t count,
+               uint64_t* out) {
   using L = Lanes<uint64_t>;
   const detail::Recombination held = recombination;  // Where no store can change it.
   held.with_primes([&](auto primes) MODULI_INLINED {
     size_t j = 0;
     constexpr int vectors = 4;  // Each digit waits for the last.
-    for (; j + vectors * L::count <= count; j += vectors * L::count) held.apply<L, primes, vectors>(residues + j, pitch, out + j);
+    for (; j + vectors * L::count <= count; j += vectors * L::count)
+      held.apply<L, primes, vectors>(residues + j, pitch, out + j);
     for (; j + L::count <= count; j += L::count) held.apply<L, primes>(residues + j, pitch, out + j);
     for (; j < count; ++j) held.apply<detail::ScalarLanes<uint64_t>, primes>(residues + j, pitch, out + j);
   });

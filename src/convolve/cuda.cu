@@ -21,11 +21,15 @@ struct Load {
     const auto [row, j] = padded.divide(index);
     uint64_t word = 0;
     if (j < from.count) {
-      const std::byte* place = from.data + static_cast<std::ptrdiff_t>(row) * from.row_stride + static_cast<std::ptrdiff_t>(j) * from.stride;
-      with_type(from.element, [&]<class I>(I /*element*/) { word = static_cast<uint64_t>(+*reinterpret_cast<const I*>(place)); });
+      const std::byte* place = from.data + static_cast<std::ptrdiff_t>(row) * from.row_stride +
+                               static_cast<std::ptrdiff_t>(j) * from.stride;
+      with_type(from.element, [&]<class I>(I /*element*/) {
+        word = static_cast<uint64_t>(+*reinterpret_cast<const I*>(place));
+      });
       word = canonical(modulus, word, largest_positive<uint64_t>(from.element.is_signed));
     }
-    for (int i = 0; i < count; ++i) to.row(i, row)[j] = static_cast<T>(reduce_word(word, primes[i], reciprocals[i]));
+    for (int i = 0; i < count; ++i)
+      to.row(i, row)[j] = static_cast<T>(reduce_word(word, primes[i], reciprocals[i]));
   }
 };
 
@@ -42,7 +46,8 @@ struct Mix {
     const auto [prime, row] = rows.divide(index >> run_bits);
     Mixing<T> own = mixing;
     own.matrix = matrix;
-    Strip<ScalarLanes<T>>(own, primes[prime], residues.row(prime, row), index & (own.pieces.run - 1), 1).mix();
+    Strip<ScalarLanes<T>>(own, primes[prime], residues.row(prime, row), index & (own.pieces.run - 1), 1)
+        .mix();
   }
 };
 
@@ -55,18 +60,21 @@ struct Recombine {
 
   __device__ void operator()(size_t index) const {
     const auto [row, j] = count.divide(index);
-    auto* const words = reinterpret_cast<uint64_t*>(out.data + static_cast<std::ptrdiff_t>(row) * out.row_stride);
-    recombination.apply<ScalarLanes<uint64_t>, Primes>(residues.row(0, row) + j, residues.prime_pitch, words + j);
+    auto* const words =
+        reinterpret_cast<uint64_t*>(out.data + static_cast<std::ptrdiff_t>(row) * out.row_stride);
+    recombination.apply<ScalarLanes<uint64_t>, Primes>(residues.row(0, row) + j, residues.prime_pitch,
+                                                       words + j);
   }
 };
 
 }  // namespace
 
 template <class T>
-void load(const Terms& from, uint64_t largest, const Residues<T>& to, size_t padded, std::span<const u128> primes,
-          Device device, Stream stream) {
+void load(const Terms& from, uint64_t largest, const Residues<T>& to, size_t padded,
+          std::span<const u128> primes, Device device, Stream stream) {
   const DeviceScope scope(device);
-  Load<T> step{from, to, Divisor::of(padded), modulus_of(largest + 1), static_cast<int>(primes.size()), {}, {}};
+  Load<T> step{from, to, Divisor::of(padded), modulus_of(largest + 1), static_cast<int>(primes.size()),
+               {},   {}};
   for (size_t i = 0; i < primes.size(); ++i) {
     step.primes[i] = static_cast<uint64_t>(primes[i]);
     step.reciprocals[i] = Divisor::of(step.primes[i]).reciprocal;
@@ -75,7 +83,8 @@ void load(const Terms& from, uint64_t largest, const Residues<T>& to, size_t pad
 }
 
 template <class T>
-void mix(const Mixing<T>& mixing, const Residues<T>& residues, size_t rows, std::span<const u128> primes, Device device, Stream stream) {
+void mix(const Mixing<T>& mixing, const Residues<T>& residues, size_t rows, std::span<const u128> primes,
+         Device device, Stream stream) {
   const DeviceScope scope(device);
   Mix<T> step{mixing, residues, bit_length(mixing.pieces.run) - 1, Divisor::of(rows), {}, {}};
   std::ranges::copy(primes, step.primes);
@@ -83,17 +92,23 @@ void mix(const Mixing<T>& mixing, const Residues<T>& residues, size_t rows, std:
   for_each(primes.size() * rows * mixing.pieces.run, step, stream);
 }
 
-void recombine(const Recombination& recombination, const Residues<uint64_t>& residues, const Terms& out, Device device, Stream stream) {
+void recombine(const Recombination& recombination, const Residues<uint64_t>& residues, const Terms& out,
+               Device device, Stream stream) {
   const DeviceScope scope(device);
   recombination.with_primes([&](auto primes) {
-    for_each(out.rows * out.count, Recombine<primes>{recombination, residues, out, Divisor::of(out.count)}, stream);
+    for_each(out.rows * out.count, Recombine<primes>{recombination, residues, out, Divisor::of(out.count)},
+             stream);
   });
 }
 
-template void load(const Terms&, uint64_t, const Residues<std::uint32_t>&, size_t, std::span<const u128>, Device, Stream);
-template void load(const Terms&, uint64_t, const Residues<uint64_t>&, size_t, std::span<const u128>, Device, Stream);
-template void mix(const Mixing<std::uint32_t>&, const Residues<std::uint32_t>&, size_t, std::span<const u128>, Device, Stream);
-template void mix(const Mixing<uint64_t>&, const Residues<uint64_t>&, size_t, std::span<const u128>, Device, Stream);
+template void load(const Terms&, uint64_t, const Residues<std::uint32_t>&, size_t, std::span<const u128>,
+                   Device, Stream);
+template void load(const Terms&, uint64_t, const Residues<uint64_t>&, size_t, std::span<const u128>, Device,
+                   Stream);
+template void mix(const Mixing<std::uint32_t>&, const Residues<std::uint32_t>&, size_t, std::span<const u128>,
+                  Device, Stream);
+template void mix(const Mixing<uint64_t>&, const Residues<uint64_t>&, size_t, std::span<const u128>, Device,
+                  Stream);
 template void mix(const Mixing<u128>&, const Residues<u128>&, size_t, std::span<const u128>, Device, Stream);
 
 }  // namespace moduli::detail::cuda

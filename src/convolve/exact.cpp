@@ -13,7 +13,8 @@ using std::size_t, std::uint64_t;
 
 /// By Horner's rule, which takes one more word with each digit.
 template <int Count, class Digit>
-MODULI_INLINE std::array<uint64_t, Count> value_of(const std::array<uint64_t, Count>& primes, const Digit& digit) {
+MODULI_INLINE std::array<uint64_t, Count> value_of(const std::array<uint64_t, Count>& primes,
+                                                   const Digit& digit) {
   std::array<uint64_t, Count> words{};
   MODULI_UNROLL
   for (int used = 0; used < Count; ++used) {
@@ -32,7 +33,8 @@ MODULI_INLINE std::array<uint64_t, Count> value_of(const std::array<uint64_t, Co
 
 /// Each as so many words of two's complement, which are no more than the primes.
 template <int Count = 1>
-void write_terms(const MixedRadix& radix, const uint64_t* digits, size_t pitch, size_t count, size_t words, uint64_t* out) {
+void write_terms(const MixedRadix& radix, const uint64_t* digits, size_t pitch, size_t count, size_t words,
+                 uint64_t* out) {
   if constexpr (Count < most_primes) {
     if (radix.moduli().size() > Count) return write_terms<Count + 1>(radix, digits, pitch, count, words, out);
   }
@@ -77,7 +79,8 @@ WideIntegers exact_product(std::span<const I> a, std::span<const I> b, const Con
 
 }  // namespace
 
-void multiply_exactly(View a, View b, const View& out, const PrimeSet& set, const ConvolveOptions& options, const DigitSink& sink) {
+void multiply_exactly(View a, View b, const View& out, const PrimeSet& set, const ConvolveOptions& options,
+                      const DigitSink& sink) {
   Site site(options.device, nullptr);
   const Layout layout = *layout_of({a.shape[0].size, b.shape[0].size, options.wrap, 1, site.is_gpu()});
   const Product<uint64_t> product{layout, set.primes(), std::nullopt};
@@ -90,16 +93,20 @@ void multiply_exactly(View a, View b, const View& out, const PrimeSet& set, cons
   const size_t primes = set.primes().size();
   const size_t size = out.shape[0].size;
   const View digits = site.is_gpu() ? site.temporary({primes, size}, Element::of<uint64_t>()) : out;
-  std::byte* scratch = site.is_gpu() ? site.temporary({product.scratch_bytes(1)}, Element::of<std::uint8_t>()).data : nullptr;
-  product.run(Terms::of(a), Terms::of(b), Terms::of(digits), scratch, site, [&](const Residues<uint64_t>& residues, const Terms& part) {
-    set.to_digits(residues, part.rows, part.count, site);
-    for (size_t i = 0; site.is_gpu() && i < primes; ++i) {
-      store(residues.from(i, 0).terms(part.rows, part.count), part.slice(i * size, part.count), site);
-    }
-    for (size_t row = 0; !site.is_gpu() && row < part.rows; ++row) {
-      sink(residues.row(0, row), residues.prime_pitch, (part.rows_from(row, 1).data - out.data) / part.stride, part.count);
-    }
-  });
+  std::byte* scratch =
+      site.is_gpu() ? site.temporary({product.scratch_bytes(1)}, Element::of<std::uint8_t>()).data : nullptr;
+  product.run(Terms::of(a), Terms::of(b), Terms::of(digits), scratch, site,
+              [&](const Residues<uint64_t>& residues, const Terms& part) {
+                set.to_digits(residues, part.rows, part.count, site);
+                for (size_t i = 0; site.is_gpu() && i < primes; ++i) {
+                  store(residues.from(i, 0).terms(part.rows, part.count), part.slice(i * size, part.count),
+                        site);
+                }
+                for (size_t row = 0; !site.is_gpu() && row < part.rows; ++row) {
+                  sink(residues.row(0, row), residues.prime_pitch,
+                       (part.rows_from(row, 1).data - out.data) / part.stride, part.count);
+                }
+              });
   if (!site.is_gpu()) return;
   Site host(Device::cpu(), nullptr);
   const auto* words = reinterpret_cast<const uint64_t*>(host.input(digits).data);

@@ -51,15 +51,19 @@ void multiply_by_transforms(Limbs a, Limbs b, std::span<uint64_t> out, Device de
   const PrimeSet& set = PrimeSet::holding(b.size(), UINT64_MAX, UINT64_MAX, false);
   std::mutex mutex;
   std::vector<Carry> carries;
-  multiply_exactly(a, b, out.first(out.size() - 1), set, {.device = device}, [&](const uint64_t* digits, size_t pitch, size_t first, size_t count) {
-    const auto [high, low] = halves(MODULI_DISPATCH(isa(), write_limbs(set.primes().data(), set.primes().size(), digits, pitch, count, &out[first])));
-    const std::lock_guard lock(mutex);
-    carries.push_back({first + count, {low, high}});
-  });
+  multiply_exactly(
+      a, b, out.first(out.size() - 1), set, {.device = device},
+      [&](const uint64_t* digits, size_t pitch, size_t first, size_t count) {
+        const auto [high, low] = halves(MODULI_DISPATCH(
+            isa(), write_limbs(set.primes().data(), set.primes().size(), digits, pitch, count, &out[first])));
+        const std::lock_guard lock(mutex);
+        carries.push_back({first + count, {low, high}});
+      });
   out.back() = 0;
   for (const auto& [limb, words] : carries) {
     const std::span rest = out.subspan(limb);
-    mpn_add(rest.data(), rest.data(), std::ssize(rest), words.data(), std::min<mp_size_t>(2, std::ssize(rest)));
+    mpn_add(rest.data(), rest.data(), std::ssize(rest), words.data(),
+            std::min<mp_size_t>(2, std::ssize(rest)));
   }
 }
 

@@ -32,7 +32,8 @@ struct Priced {
 
 class Planner {
  public:
-  Planner(bool gpu, size_t order, u128 cosets) : costs_(gpu ? on_gpu : on_cpu), order_(order), cosets_(cosets) {}
+  Planner(bool gpu, size_t order, u128 cosets)
+      : costs_(gpu ? on_gpu : on_cpu), order_(order), cosets_(cosets) {}
 
   [[nodiscard]] std::optional<Priced> cheapest_cut(const Problem& problem) const {
     const size_t size = convolve_size(problem.size_a, problem.size_b, {.wrap = problem.wrap});
@@ -53,7 +54,8 @@ class Planner {
     const size_t shortest = has_roots ? std::min(whole, shortest_run) : 4096;
     for (size_t run = std::min(whole, order_); run >= shortest; run /= 2) {
       const size_t runs = (terms + run - 1) / run;
-      if (runs > (has_roots ? most_runs : std::min<u128>(Pieces::most_cosets, cosets_ * (order_ / run)))) break;
+      if (runs > (has_roots ? most_runs : std::min<u128>(Pieces::most_cosets, cosets_ * (order_ / run))))
+        break;
       consider({size, terms, negates, {runs * run, run, !has_roots}, Wrap::cyclic});
     }
     return best;
@@ -66,13 +68,15 @@ class Planner {
     const auto [shorter, longer] = std::minmax(problem.size_a, problem.size_b);
     // Shorter rows are slower for each value.
     constexpr size_t shortest_chunk = 256;
-    for (size_t length = std::bit_ceil(std::max(2 * shorter, shortest_chunk)); length <= std::min(longer, order_); length *= 2) {
+    for (size_t length = std::bit_ceil(std::max(2 * shorter, shortest_chunk));
+         length <= std::min(longer, order_); length *= 2) {
       const size_t step = length - shorter + 1;
       const size_t chunks = (longer - length) / step + 1;
       const size_t rest = std::max<size_t>(shorter - 1 + longer - chunks * step, 1);
       const std::optional<Priced> ends = cheapest_cut({rest, shorter, problem.wrap});
       if (!ends) continue;
-      const double cost = real(problem.rows) * (real(2 * chunks + 1) * transform_cost(length) + 2 * costs_.call + ends->cost);
+      const double cost =
+          real(problem.rows) * (real(2 * chunks + 1) * transform_cost(length) + 2 * costs_.call + ends->cost);
       if (cost >= least) continue;
       least = cost;
       best = {{length, length, false, {length, length}, Wrap::cyclic}, chunks, ends->cut};
@@ -83,7 +87,9 @@ class Planner {
  private:
   static double real(size_t count) { return static_cast<double>(count); }
 
-  [[nodiscard]] double transform_cost(size_t length) const { return real(length) * (std::countr_zero(length) + costs_.pass); }
+  [[nodiscard]] double transform_cost(size_t length) const {
+    return real(length) * (std::countr_zero(length) + costs_.pass);
+  }
 
   [[nodiscard]] double cost_of(const Pieces& pieces, const Problem& problem) const {
     double each_row = 0;
@@ -92,7 +98,8 @@ class Planner {
       each_row += 3 * transform_cost(pieces.length_at(start));
       calls += costs_.call;
       if (start == 0) continue;
-      const size_t folds = std::min(problem.size_a, start) + std::min(problem.size_b, start) + 2 * pieces.words - start;
+      const size_t folds =
+          std::min(problem.size_a, start) + std::min(problem.size_b, start) + 2 * pieces.words - start;
       each_row += costs_.fold * real(pieces.are_cosets ? 8 * pieces.words : folds);
     }
     return real(problem.rows) * each_row + calls;

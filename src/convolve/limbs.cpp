@@ -11,10 +11,12 @@ using std::size_t, std::uint64_t;
 /// With each row of digits as the limbs of a number, the product is D0 + p0 (D1 + p1 D2). The carry into
 /// it is below 2^51 p0.
 template <int Primes>
-u128 write_one_at_a_time(const u128* radix, const uint64_t* digits, size_t pitch, size_t count, uint64_t* out, u128 carry) {
+u128 write_one_at_a_time(const u128* radix, const uint64_t* digits, size_t pitch, size_t count, uint64_t* out,
+                         u128 carry) {
   uint64_t primes[Primes - 1];
   for (int i = 0; i < Primes - 1; ++i) primes[i] = static_cast<uint64_t>(radix[i]);
-  uint64_t carries[Primes - 1] = {static_cast<uint64_t>(carry % primes[0]), static_cast<uint64_t>(carry / primes[0])};
+  uint64_t carries[Primes - 1] = {static_cast<uint64_t>(carry % primes[0]),
+                                  static_cast<uint64_t>(carry / primes[0])};
   const auto next_limb = [&](const auto& digit) MODULI_INLINED {
     uint64_t limb = digit(Primes - 1);
     MODULI_UNROLL
@@ -26,16 +28,18 @@ u128 write_one_at_a_time(const u128* radix, const uint64_t* digits, size_t pitch
     }
     return limb;
   };
-  for (size_t j = 0; j < count; ++j) out[j] = next_limb([&](int i) MODULI_INLINED { return digits[i * pitch + j]; });
+  for (size_t j = 0; j < count; ++j)
+    out[j] = next_limb([&](int i) MODULI_INLINED { return digits[i * pitch + j]; });
   const auto none = [](int /*prime*/) MODULI_INLINED { return uint64_t{0}; };
   const uint64_t low = next_limb(none);
   return u128{next_limb(none)} << 64 | low;
 }
 
 #if defined(__AVX512IFMA__)
-/// For three primes and whole vectors. A limb is its own term's first word, the last one's second, and a small
-/// rest. Returns false, with the output spoiled, in the rare case that the rest carries.
-bool write_vectors(const u128* primes, const uint64_t* digits, size_t pitch, size_t count, uint64_t* out, u128& carry) {
+/// For three primes and whole vectors. A limb is its own term's first word, the last one's second, and a
+/// small rest. Returns false, with the output spoiled, in the rare case that the rest carries.
+bool write_vectors(const u128* primes, const uint64_t* digits, size_t pitch, size_t count, uint64_t* out,
+                   u128& carry) {
   using L = Lanes<uint64_t>;
   constexpr uint64_t mask = (uint64_t{1} << 52) - 1;
   const U64s first = L::splat(static_cast<uint64_t>(primes[0]));
@@ -54,7 +58,10 @@ bool write_vectors(const u128* primes, const uint64_t* digits, size_t pitch, siz
     const U64s d1 = L::load(digits + pitch + j);
     const U64s d2 = L::load(digits + 2 * pitch + j);
     const U64s low = add_product_low52(add_product_low52(L::load(digits + j), d1, first), d2, both_low);
-    const U64s middle = add_product_low52(add_product_high52(add_product_high52(U64s{}, d1, first), d2, both_low), d2, both_high) + (low >> 52);
+    const U64s middle =
+        add_product_low52(add_product_high52(add_product_high52(U64s{}, d1, first), d2, both_low), d2,
+                          both_high) +
+        (low >> 52);
     const U64s high = add_product_high52(middle >> 52, d2, both_high);
     const U64s word = (low & mask) | middle << 52;
     const U64s sum = word + delayed(seconds, (middle & mask) >> 12 | high << 40);
@@ -70,7 +77,8 @@ bool write_vectors(const u128* primes, const uint64_t* digits, size_t pitch, siz
 
 }  // namespace
 
-u128 write_limbs(const u128* primes, size_t prime_count, const uint64_t* digits, size_t pitch, size_t count, uint64_t* out) {
+u128 write_limbs(const u128* primes, size_t prime_count, const uint64_t* digits, size_t pitch, size_t count,
+                 uint64_t* out) {
   if (prime_count > 3) return write_one_at_a_time<4>(primes, digits, pitch, count, out, 0);
 #if defined(__AVX512IFMA__)
   const size_t whole = count / 8 * 8;

@@ -31,14 +31,20 @@ void for_each_stretch(const View& a, const View& b, const View& out, const Body&
   const std::array firsts{a.at(-1, 0), b.at(-1, 0), out.at(-1, 0)};
   Space space;
   std::array<Access, 3> accesses;
-  lay_out(firsts[2].shape, AxisOrder(firsts[2].shape, nullptr), std::array{&firsts[0], &firsts[1], &firsts[2]}, space,
+  lay_out(firsts[2].shape, AxisOrder(firsts[2].shape, nullptr),
+          std::array{&firsts[0], &firsts[1], &firsts[2]}, space,
           std::array{&accesses[0], &accesses[1], &accesses[2]});
   const auto axis = std::max_element(space.sizes, space.sizes + space.axes) - space.sizes;
   const size_t rows = std::exchange(space.sizes[axis], 1);
   for (size_t place = 0; place < space.count / rows; ++place) {
     const auto terms = [&](const View& view, Access& access) {
       access.flat = false;
-      return Terms{view.data + access.offset(space, place), view.element, rows, view.shape[-1].size, access.strides[axis], view.shape[-1].stride};
+      return Terms{view.data + access.offset(space, place),
+                   view.element,
+                   rows,
+                   view.shape[-1].size,
+                   access.strides[axis],
+                   view.shape[-1].stride};
     };
     body(terms(a, accesses[0]), terms(b, accesses[1]), terms(out, accesses[2]));
   }
@@ -46,7 +52,8 @@ void for_each_stretch(const View& a, const View& b, const View& out, const Body&
 
 class ModularProduct {
  public:
-  ModularProduct(const Shape& a, const Shape& b, const Shape& out, AnyModulus m, std::optional<Wrap> wrap, bool on_gpu)
+  ModularProduct(const Shape& a, const Shape& b, const Shape& out, AnyModulus m, std::optional<Wrap> wrap,
+                 bool on_gpu)
       : m_(m), prime_(m.max() + 1), rows_(out.size() / out[-1].size) {
     const Problem problem{a[-1].size, b[-1].size, wrap, rows_, on_gpu};
     const int twos = m.max() == 0 ? 0 : std::min(bit_length(m.max() & -m.max()) - 1, 31);
@@ -70,7 +77,8 @@ class ModularProduct {
     const bool is_square = same_array(a, b);
     if (copied_bytes_ > 0) {
       // The primes hold the terms of reduced operands only, and a word cannot hold those.
-      std::byte* room = site.is_gpu() ? std::exchange(scratch, scratch + copied_bytes_) : site.temporary({copied_bytes_}, Element::of<std::uint8_t>()).data;
+      std::byte* room = site.is_gpu() ? std::exchange(scratch, scratch + copied_bytes_)
+                                      : site.temporary({copied_bytes_}, Element::of<std::uint8_t>()).data;
       const auto reduced = [&](const View& operand) {
         const Output residues({room, Element::of<u128>(), site.is_gpu(), operand.shape.packed(sizeof(u128))});
         mod(operand, residues, m_, site.placement());
@@ -86,7 +94,9 @@ class ModularProduct {
         if (overlap(b, out)) b = is_square ? a : site.copy_of(b);
       }
       const auto multiply_into = [&](const typename Product<T>::Sink& sink) {
-        for_each_stretch(a, b, out, [&](const Terms& x, const Terms& y, const Terms& z) { product.run(x, y, z, scratch, site, sink); });
+        for_each_stretch(a, b, out, [&](const Terms& x, const Terms& y, const Terms& z) {
+          product.run(x, y, z, scratch, site, sink);
+        });
       };
       if constexpr (sizeof(T) == 8) {
         if (set_ != nullptr) {
@@ -94,14 +104,17 @@ class ModularProduct {
           return multiply_into(std::cref(reducer));
         }
       }
-      multiply_into([&](const Residues<T>& residues, const Terms& part) { store(residues.terms(part.rows, part.count), part, site); });
+      multiply_into([&](const Residues<T>& residues, const Terms& part) {
+        store(residues.terms(part.rows, part.count), part, site);
+      });
     });
   }
 
  private:
   template <class Use>
   std::invoke_result_t<Use, Product<u128>> with_product(const Use& use) const {
-    const auto largest = m_.max() >> 64 == 0 ? std::optional(static_cast<std::uint64_t>(m_.max())) : std::nullopt;
+    const auto largest =
+        m_.max() >> 64 == 0 ? std::optional(static_cast<std::uint64_t>(m_.max())) : std::nullopt;
     return with_word(set_ != nullptr ? 8 : Element::holding(m_.max()).bytes, [&]<class T>(T /*word*/) {
       return use(Product<T>{layout_, set_ != nullptr ? set_->primes() : std::span(&prime_, 1), largest});
     });

@@ -21,7 +21,9 @@ struct Pieces {
     return are_cosets || rest == 0 ? run : std::size_t{1} << (bit_length(rest) - 1);
   }
   /// Of the piece before one that is not the first. Not for cosets.
-  [[nodiscard]] MODULI_INLINE static std::size_t start_before(std::size_t start) { return start & (start - 1); }
+  [[nodiscard]] MODULI_INLINE static std::size_t start_before(std::size_t start) {
+    return start & (start - 1);
+  }
 };
 
 /// From canonical coefficients to pieces, or back.
@@ -37,8 +39,8 @@ struct Mixing {
 
 /// Only values at the same place in their runs ever meet, so a strip of places is done on its own.
 ///
-/// Modulo any later piece, x^n + 1 is 2. So with M its binomials, a polynomial is e0 + M0 (e1 + M1 (...) / 2) / 2,
-/// where e is a piece less the remainder of the e's before it.
+/// Modulo any later piece, x^n + 1 is 2. So with M its binomials, a polynomial is e0 + M0 (e1 + M1 (...) / 2)
+/// / 2, where e is a piece less the remainder of the e's before it.
 template <class L>
 class Strip {
  public:
@@ -46,7 +48,12 @@ class Strip {
   using Words = typename L::Words;
 
   MODULI_INLINE Strip(const Mixing<T>& mixing, T prime, T* row, std::size_t first, std::size_t width)
-      : mixing_(mixing), pieces_(mixing.pieces), prime_(prime), p_(L::splat(prime)), row_(row + first), width_(width) {}
+      : mixing_(mixing),
+        pieces_(mixing.pieces),
+        prime_(prime),
+        p_(L::splat(prime)),
+        row_(row + first),
+        width_(width) {}
 
   MODULI_INLINE void mix() const {
     if (pieces_.are_cosets) return multiply_by_matrix();
@@ -76,7 +83,9 @@ class Strip {
   MODULI_INLINE void merge() const {
     for (std::size_t start = pieces_.length_at(0); start < pieces_.words; start += pieces_.length_at(start)) {
       const std::size_t length = pieces_.length_at(start);
-      for_each(length, [&](std::size_t j) { set(start + j, sub(at(start + j), remainder(start, length, j, start))); });
+      for_each(length, [&](std::size_t j) {
+        set(start + j, sub(at(start + j), remainder(start, length, j, start)));
+      });
     }
     const Words one_half = (p_ >> 1) + 1;
     for (std::size_t start = pieces_.words - pieces_.run; start > 0; start = Pieces::start_before(start)) {
@@ -91,7 +100,8 @@ class Strip {
   }
 
   /// Term j of the row's words below `end`, modulo the binomial of the piece at `start`.
-  [[nodiscard]] MODULI_INLINE Words remainder(std::size_t start, std::size_t length, std::size_t j, std::size_t end) const {
+  [[nodiscard]] MODULI_INLINE Words remainder(std::size_t start, std::size_t length, std::size_t j,
+                                              std::size_t end) const {
     Words even = j < end ? at(j) : Words{};
     if (j + length >= end) return even;
     Words odd = at(j + length);
@@ -110,7 +120,8 @@ class Strip {
       Words x[Pieces::most_cosets];
       int count = 0;
       for (; count * run < mixing_.extent; ++count) x[count] = at(j + count * run);
-      for (const Twiddle<T>* entries = mixing_.matrix; j < pieces_.words; j += run, entries += Pieces::most_cosets) {
+      for (const Twiddle<T>* entries = mixing_.matrix; j < pieces_.words;
+           j += run, entries += Pieces::most_cosets) {
         Words sum{};
         for (int k = 0; k < count; ++k) {
           sum = add(sum, field.mul(x[k], {L::splat(entries[k].factor), L::splat(entries[k].quotient)}));

@@ -11,13 +11,15 @@ namespace {
 
 using std::size_t, std::uint64_t;
 
-void recombine(const Recombination& recombination, const Residues<uint64_t>& residues, const Terms& out, const Site& site) {
+void recombine(const Recombination& recombination, const Residues<uint64_t>& residues, const Terms& out,
+               const Site& site) {
   if constexpr (MODULI_CUDA) {
     if (site.is_gpu()) return cuda::recombine(recombination, residues, out, site.device(), site.stream());
   }
   for (size_t row = 0; row < out.rows; ++row) {
     auto* const words = reinterpret_cast<uint64_t*>(out.rows_from(row, 1).data);
-    MODULI_DISPATCH(isa(), recombine(recombination, residues.row(0, row), residues.prime_pitch, out.count, words));
+    MODULI_DISPATCH(isa(),
+                    recombine(recombination, residues.row(0, row), residues.prime_pitch, out.count, words));
   }
 }
 
@@ -25,19 +27,22 @@ void recombine(const Recombination& recombination, const Residues<uint64_t>& res
 
 const PrimeSet& PrimeSet::holding(size_t products, u128 largest_a, u128 largest_b, bool is_signed) {
   // One more bit covers how far the primes fall short of their power of two.
-  const int bits = bit_length(largest_a | 1) + bit_length(largest_b | 1) + static_cast<int>(std::bit_width(products - 1)) + (is_signed ? 2 : 1);
+  const int bits = bit_length(largest_a | 1) + bit_length(largest_b | 1) +
+                   static_cast<int>(std::bit_width(products - 1)) + (is_signed ? 2 : 1);
   // All suit IFMA and doubles; the smaller, the lazier their butterflies. One at a time takes the next size.
   constexpr std::array sizes{45, 47, 50};
   const int count = (bits + sizes.back() - 1) / sizes.back();
   const auto size_of = [&](int prime, int steps) { return sizes.at((steps + prime) / count); };
   int steps = 0;
-  for (int held = count * sizes[0]; held < bits; ++steps) held += sizes.at(steps / count + 1) - sizes.at(steps / count);
+  for (int held = count * sizes[0]; held < bits; ++steps)
+    held += sizes.at(steps / count + 1) - sizes.at(steps / count);
 
   static std::atomic<const PrimeSet*> made[most_primes + 1][2 * most_primes + 1][2];
   std::atomic<const PrimeSet*>& slot = made[count][steps][is_signed ? 1 : 0];
   if (slot == nullptr) {
     std::vector<u128> primes;
-    for (int i = 0; i < count; ++i) primes.push_back(ntt_primes(size_of(i, steps), max_transform_length, i + 1).back());
+    for (int i = 0; i < count; ++i)
+      primes.push_back(ntt_primes(size_of(i, steps), max_transform_length, i + 1).back());
     auto set = std::make_unique<const PrimeSet>(std::move(primes), is_signed);
     if (const PrimeSet* none = nullptr; slot.compare_exchange_strong(none, set.get())) return *set.release();
   }
@@ -57,14 +62,18 @@ PrimeSet::PrimeSet(std::vector<u128> primes, bool is_signed) : radix_(std::move(
   }
 }
 
-View PrimeSet::view_of(const Residues<uint64_t>& residues, size_t rows, size_t count, const Site& site) const {
+View PrimeSet::view_of(const Residues<uint64_t>& residues, size_t rows, size_t count,
+                       const Site& site) const {
   View all = residues.terms(rows, count).view(site.is_gpu());
-  all.shape.insert(2, {primes().size(), static_cast<std::ptrdiff_t>(residues.prime_pitch * sizeof(uint64_t))});
+  all.shape.insert(2,
+                   {primes().size(), static_cast<std::ptrdiff_t>(residues.prime_pitch * sizeof(uint64_t))});
   return all;
 }
 
-void PrimeSet::to_digits(const Residues<uint64_t>& residues, size_t rows, size_t count, const Site& site) const {
-  if (recombination_.primes > 0) return recombine(recombination_, residues, residues.terms(rows, count), site);
+void PrimeSet::to_digits(const Residues<uint64_t>& residues, size_t rows, size_t count,
+                         const Site& site) const {
+  if (recombination_.primes > 0)
+    return recombine(recombination_, residues, residues.terms(rows, count), site);
   radix_.to_digits(view_of(residues, rows, count, site), site.placement());
 }
 
@@ -88,7 +97,8 @@ PrimeSet::Reducer::Reducer(const PrimeSet& set, AnyModulus m, const Site& site)
 void PrimeSet::Reducer::operator()(const Residues<uint64_t>& residues, const Terms& out) const {
   if (!recombination_.evaluates) {
     set_.to_digits(residues, out.rows, out.count, site_);
-    set_.radix_.evaluate(set_.view_of(residues, out.rows, out.count, site_), out.view(site_.is_gpu()), m_.in_words<u128>(), site_.placement());
+    set_.radix_.evaluate(set_.view_of(residues, out.rows, out.count, site_), out.view(site_.is_gpu()),
+                         m_.in_words<u128>(), site_.placement());
   } else if (out.has_words() && out.element.bytes == 8) {
     recombine(recombination_, residues, out, site_);
   } else {

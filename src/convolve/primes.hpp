@@ -17,7 +17,8 @@ class PrimeSet {
   [[nodiscard]] std::span<const u128> primes() const { return radix_.moduli(); }
 
   /// In place.
-  void to_digits(const Residues<std::uint64_t>& residues, std::size_t rows, std::size_t count, const Site& site) const;
+  void to_digits(const Residues<std::uint64_t>& residues, std::size_t rows, std::size_t count,
+                 const Site& site) const;
 
   /// A sink that writes the terms modulo m.
   class Reducer {
@@ -33,7 +34,8 @@ class PrimeSet {
   };
 
  private:
-  [[nodiscard]] View view_of(const Residues<std::uint64_t>& residues, std::size_t rows, std::size_t count, const Site& site) const;
+  [[nodiscard]] View view_of(const Residues<std::uint64_t>& residues, std::size_t rows, std::size_t count,
+                             const Site& site) const;
 
   MixedRadix radix_;
   Recombination recombination_{};  // With no primes, if there are too many for it.

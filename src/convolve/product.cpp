@@ -41,7 +41,9 @@ bool moves_quickly(const Terms& from, uint64_t largest, const Terms& to, uint64_
     return true;
   };
   const auto most = static_cast<uint64_t>(std::min<u128>(largest, from.element.max()));
-  const auto to_words = [&](auto limit) { return to.element.bytes == 4 ? move(limit, uint32_t(prime)) : move(limit, prime); };
+  const auto to_words = [&](auto limit) {
+    return to.element.bytes == 4 ? move(limit, uint32_t(prime)) : move(limit, prime);
+  };
   return from.element.bytes == 4 ? to_words(uint32_t(most)) : to_words(most);
 }
 
@@ -78,14 +80,18 @@ class CutProduct {
     if (pieces_.are_cosets) cosets_ = {static_cast<T>(primes_[0]), pieces_};
     plans_.reserve(Pieces::most_cosets * primes_.size());
     for (size_t start = 0, index = 0; start < pieces_.words; start += pieces_.length_at(start), ++index) {
-      NttOptions options{.wrap = start + pieces_.run == pieces_.words ? cut.wrap : Wrap::negacyclic, .order = Order::bit_reversed};
+      NttOptions options{.wrap = start + pieces_.run == pieces_.words ? cut.wrap : Wrap::negacyclic,
+                         .order = Order::bit_reversed};
       if (pieces_.are_cosets) options = {.order = Order::bit_reversed, .shift = cosets_.shifts[index]};
-      for (const u128 prime : primes_) plans_.push_back(cached_plan<T>(pieces_.length_at(start), prime, options, DefaultRoot::any, primes_.size() * pieces_.words));
+      for (const u128 prime : primes_)
+        plans_.push_back(cached_plan<T>(pieces_.length_at(start), prime, options, DefaultRoot::any,
+                                        primes_.size() * pieces_.words));
     }
   }
 
   /// With no `b`, the squares.
-  void run(const Segments& a, const Segments* b, const Segments& out, std::byte* scratch, const typename Product<T>::Sink& sink) const {
+  void run(const Segments& a, const Segments* b, const Segments& out, std::byte* scratch,
+           const typename Product<T>::Sink& sink) const {
     const size_t rows = out[0].terms.rows;
     const size_t group = group_rows(cut_, rows, site_.is_gpu());
     const size_t groups = (rows + group - 1) / group;
@@ -93,11 +99,13 @@ class CutProduct {
     const bool one_b = b != nullptr && (*b)[0].terms.row_stride == 0;
     const bool prepares = one_b && groups > 1;
     // Long rows are shared out from inside, so that only one needs room.
-    const bool across = !site_.is_gpu() && (pieces_.words <= 4 * cpu_group_words || (pieces_.words <= 1 << 20 && groups >= size_t{4} * threads()));
+    const bool across = !site_.is_gpu() && (pieces_.words <= 4 * cpu_group_words ||
+                                            (pieces_.words <= 1 << 20 && groups >= size_t{4} * threads()));
     const int workers = across ? static_cast<int>(std::min<size_t>(groups, threads())) : 1;
 
     // The skew keeps the primes' strips on different sets of the cache.
-    const size_t pitch = group * pieces_.words + (site_.is_gpu() || pieces_.words <= cpu_group_words ? 0 : 1088);
+    const size_t pitch =
+        group * pieces_.words + (site_.is_gpu() || pieces_.words <= cpu_group_words ? 0 : 1088);
     const size_t own_words = (primes_.size() + (b == nullptr || prepares ? 0 : together)) * pitch;
     const size_t shared_words = prepares ? primes_.size() * pieces_.words : 0;
     std::shared_ptr<std::byte> owned;
@@ -116,10 +124,15 @@ class CutProduct {
       const size_t count = std::min(group, rows - first);
       const Residues<T> values{prepared.words + shared_words + worker * own_words, pitch, pieces_.words};
       for (size_t prime = 0; prime < primes_.size(); prime += together) {
-        const Residues<T> factors = prepares ? prepared.from(prime, 0) : Residues<T>{values.row(primes_.size(), 0), pitch, one_b ? 0 : pieces_.words};
-        if (b != nullptr && !prepares) load(rows_from(*b, first, one_b ? 1 : count), factors, prime, together);
+        const Residues<T> factors =
+            prepares ? prepared.from(prime, 0)
+                     : Residues<T>{values.row(primes_.size(), 0), pitch, one_b ? 0 : pieces_.words};
+        if (b != nullptr && !prepares)
+          load(rows_from(*b, first, one_b ? 1 : count), factors, prime, together);
         load(rows_from(a, first, count), values.from(prime, 0), prime, together);
-        const NttWork work = b == nullptr ? NttWork::square : prepares ? NttWork::multiply_prepared : NttWork::multiply;
+        const NttWork work = b == nullptr ? NttWork::square
+                             : prepares   ? NttWork::multiply_prepared
+                                          : NttWork::multiply;
         transform(work, values.from(prime, 0), count, b == nullptr ? nullptr : &factors, prime, together);
       }
       finish(values, rows_from(out, first, count), sink);
@@ -131,9 +144,11 @@ class CutProduct {
   template <class Body>
   void for_each_strip(const Body& body) const {
     if (site_.is_gpu() || pieces_.words <= cpu_group_words) return body(0, pieces_.run);
-    const size_t width = std::min(pieces_.run, std::bit_floor(std::max<size_t>(cpu_group_words * pieces_.run / pieces_.words, 2048)));
+    const size_t width = std::min(
+        pieces_.run, std::bit_floor(std::max<size_t>(cpu_group_words * pieces_.run / pieces_.words, 2048)));
     const size_t strips = pieces_.run / width;
-    parallel_for(strips, static_cast<int>(std::min<size_t>(strips / 2, threads())), [&](size_t strip, int /*worker*/) { body(strip * width, width); });
+    parallel_for(strips, static_cast<int>(std::min<size_t>(strips / 2, threads())),
+                 [&](size_t strip, int /*worker*/) { body(strip * width, width); });
   }
 
   /// Calls body(first, end) on a strip's parts of the first so many words.
@@ -151,51 +166,65 @@ class CutProduct {
         const Segment head = operand[0].within(from, end);
         const Segment tail = operand[1].within(from, end);
         const size_t middle = tail.terms.count > 0 ? tail.start : end;
-        if (from < middle) load_part(head.terms, to.from(0, from), middle - from, primes_.subspan(prime, count));
-        if (middle < end) load_part(tail.terms, to.from(0, middle), end - middle, primes_.subspan(prime, count));
+        if (from < middle)
+          load_part(head.terms, to.from(0, from), middle - from, primes_.subspan(prime, count));
+        if (middle < end)
+          load_part(tail.terms, to.from(0, middle), end - middle, primes_.subspan(prime, count));
       });
-      mix({pieces_, false, extent, cosets_.evaluation.data()}, to, operand[0].terms.rows, primes_.subspan(prime, count), first, width);
+      mix({pieces_, false, extent, cosets_.evaluation.data()}, to, operand[0].terms.rows,
+          primes_.subspan(prime, count), first, width);
     });
   }
 
-  void load_part(const Terms& from, const Residues<T>& to, size_t padded, std::span<const u128> primes) const {
+  void load_part(const Terms& from, const Residues<T>& to, size_t padded,
+                 std::span<const u128> primes) const {
     const bool gpu = site_.is_gpu();
     const bool narrow = sizeof(T) <= 8 && from.element.bytes <= 8;
     if constexpr (MODULI_CUDA && sizeof(T) <= 8) {
       if (gpu && narrow && (largest_ || !from.element.is_signed)) {
-        return cuda::load(from, largest_.value_or(UINT64_MAX), to, padded, primes, site_.device(), site_.stream());
+        return cuda::load(from, largest_.value_or(UINT64_MAX), to, padded, primes, site_.device(),
+                          site_.stream());
       }
     }
     for (size_t i = 0; i < primes.size(); ++i) {
       const Terms row = to.from(i, 0).terms(from.rows, from.count);
-      if (gpu || !narrow || !moves_quickly(from, largest_.value_or(UINT64_MAX), row, static_cast<uint64_t>(primes[i]))) {
+      if (gpu || !narrow ||
+          !moves_quickly(from, largest_.value_or(UINT64_MAX), row, static_cast<uint64_t>(primes[i]))) {
         if (largest_) mod(from.view(gpu), row.view(gpu), u128{*largest_} + 1, site_.placement());
         mod((largest_ ? row : from).view(gpu), row.view(gpu), primes[i], site_.placement());
       }
       if (gpu) {
         mod(0, row.slice(from.count, padded - from.count).view(gpu), 1, site_.placement());
       } else {
-        for (size_t k = 0; k < from.rows; ++k) std::memset(to.row(i, k) + from.count, 0, (padded - from.count) * sizeof(T));
+        for (size_t k = 0; k < from.rows; ++k)
+          std::memset(to.row(i, k) + from.count, 0, (padded - from.count) * sizeof(T));
       }
     }
   }
 
-  void mix(const Mixing<T>& mixing, const Residues<T>& residues, size_t rows, std::span<const u128> primes, size_t first, size_t width) const {
+  void mix(const Mixing<T>& mixing, const Residues<T>& residues, size_t rows, std::span<const u128> primes,
+           size_t first, size_t width) const {
     if (pieces_.words == pieces_.run) return;
     if constexpr (MODULI_CUDA) {
       if (site_.is_gpu()) return cuda::mix(mixing, residues, rows, primes, site_.device(), site_.stream());
     }
     for (size_t i = 0; i < primes.size(); ++i) {
       for (size_t row = 0; row < rows; ++row) {
-        MODULI_DISPATCH(isa(), mix_strip(mixing, static_cast<T>(primes[i]), residues.row(i, row), first, width));
+        MODULI_DISPATCH(isa(),
+                        mix_strip(mixing, static_cast<T>(primes[i]), residues.row(i, row), first, width));
       }
     }
   }
 
-  void transform(NttWork work, const Residues<T>& values, size_t rows, const Residues<T>* factors, size_t prime, size_t count) const {
-    for (size_t start = 0, plan = prime; start < pieces_.words; start += pieces_.length_at(start), plan += primes_.size()) {
+  void transform(NttWork work, const Residues<T>& values, size_t rows, const Residues<T>* factors,
+                 size_t prime, size_t count) const {
+    for (size_t start = 0, plan = prime; start < pieces_.words;
+         start += pieces_.length_at(start), plan += primes_.size()) {
       const auto length = static_cast<ptrdiff_t>(pieces_.length_at(start));
-      NttCall<T> call{.work = work, .values = values.words + start, .rows = rows, .gap = rows == 1 ? 0 : ptrdiff_t(pieces_.words) - length};
+      NttCall<T> call{.work = work,
+                      .values = values.words + start,
+                      .rows = rows,
+                      .gap = rows == 1 ? 0 : ptrdiff_t(pieces_.words) - length};
       if (factors != nullptr) {
         call.factors = factors->words + start;
         call.factor_gap = ptrdiff_t(factors->row_pitch) - length;
@@ -203,7 +232,8 @@ class CutProduct {
       }
       std::array<Share<NttPlan<T>>, most_primes> shares;
       for (size_t i = 0; i < count; ++i) {
-        shares[i] = {plans_[plan + i].get(), ptrdiff_t(i * values.prime_pitch), factors == nullptr ? 0 : ptrdiff_t(i * factors->prime_pitch)};
+        shares[i] = {plans_[plan + i].get(), ptrdiff_t(i * values.prime_pitch),
+                     factors == nullptr ? 0 : ptrdiff_t(i * factors->prime_pitch)};
       }
       detail::run<T>(call, std::span(shares).first(count), site_.device(), site_.stream());
     }
@@ -220,7 +250,9 @@ class CutProduct {
       for (size_t i = 0; i < primes_.size(); ++i) {
         const Terms start = values.from(i, 0).terms(rows, cut_.terms - cut_.size);
         const Output sums = start.view(site_.is_gpu());
-        (cut_.negates_wrapped ? submod : addmod)(sums, start.slice(cut_.size, start.count).view(site_.is_gpu()), sums, primes_[i], site_.placement());
+        (cut_.negates_wrapped ? submod : addmod)(sums,
+                                                 start.slice(cut_.size, start.count).view(site_.is_gpu()),
+                                                 sums, primes_[i], site_.placement());
       }
     }
     for_each_strip([&](size_t first, size_t width) {
@@ -249,10 +281,12 @@ template <class T>
 size_t Product<T>::scratch_bytes(size_t rows) const {
   const auto bytes_for = [&](const Cut& cut, size_t count) {
     const size_t group = group_rows(cut, count, true);
-    const size_t others = std::max(primes_at_once(cut, primes.size(), true) * group, count > group ? primes.size() : 0);
+    const size_t others =
+        std::max(primes_at_once(cut, primes.size(), true) * group, count > group ? primes.size() : 0);
     return (primes.size() * group + others) * cut.pieces.words * sizeof(T);
   };
-  return layout.chunks == 0 ? bytes_for(layout.cut, rows) : std::max(bytes_for(layout.cut, layout.chunks), bytes_for(layout.ends, 1));
+  return layout.chunks == 0 ? bytes_for(layout.cut, rows)
+                            : std::max(bytes_for(layout.cut, layout.chunks), bytes_for(layout.ends, 1));
 }
 
 template <class T>
@@ -261,11 +295,13 @@ bool Product<T>::writes_early(size_t rows, bool on_gpu) const {
 }
 
 template <class T>
-void Product<T>::run(Terms a, Terms b, const Terms& out, std::byte* scratch, const Site& site, const Sink& sink) const {
+void Product<T>::run(Terms a, Terms b, const Terms& out, std::byte* scratch, const Site& site,
+                     const Sink& sink) const {
   const CutProduct<T> main(*this, layout.cut, site);
   if (layout.chunks == 0) {
     if (a.row_stride == 0) std::swap(a, b);
-    const bool is_square = a.data == b.data && a.element == b.element && a.count == b.count && a.stride == b.stride && a.row_stride == b.row_stride;
+    const bool is_square = a.data == b.data && a.element == b.element && a.count == b.count &&
+                           a.stride == b.stride && a.row_stride == b.row_stride;
     const Segments other = whole(b);
     return main.run(whole(a), is_square ? nullptr : &other, whole(out), scratch, sink);
   }
@@ -275,17 +311,22 @@ void Product<T>::run(Terms a, Terms b, const Terms& out, std::byte* scratch, con
   const size_t step = layout.cut.size - lead;
   const size_t covered = layout.chunks * step;
   const auto windows = [&](const Terms& row, size_t first, size_t count) {
-    return Terms{row.slice(first, 0).data, row.element, layout.chunks, count, ptrdiff_t(step) * row.stride, row.stride};
+    return Terms{row.slice(first, 0).data,     row.element, layout.chunks, count,
+                 ptrdiff_t(step) * row.stride, row.stride};
   };
   for (size_t row = 0; row < out.rows; ++row) {
     const Terms longer = a.rows_from(row, 1);
     const Terms result = out.rows_from(row, 1);
     Segments shorter = whole(b.rows_from(row, 1));
     shorter[0].terms.row_stride = 0;
-    main.run(whole(windows(longer, 0, layout.cut.size)), &shorter, whole(windows(result, lead, step), lead), scratch, sink);
+    main.run(whole(windows(longer, 0, layout.cut.size)), &shorter, whole(windows(result, lead, step), lead),
+             scratch, sink);
     if (result.count == covered) continue;
-    ends.run({Segment{0, longer.slice(0, lead)}, Segment{lead, longer.slice(covered, a.count - covered)}}, &shorter,
-             {Segment{0, result.slice(0, lead)}, Segment{2 * lead, result.slice(lead + covered, result.count - lead - covered)}}, scratch, sink);
+    ends.run({Segment{0, longer.slice(0, lead)}, Segment{lead, longer.slice(covered, a.count - covered)}},
+             &shorter,
+             {Segment{0, result.slice(0, lead)},
+              Segment{2 * lead, result.slice(lead + covered, result.count - lead - covered)}},
+             scratch, sink);
   }
 }
 

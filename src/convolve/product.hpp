@@ -25,8 +25,8 @@ struct Product {
   /// Whether it starts on the output before it has read all of the operands.
   [[nodiscard]] bool writes_early(std::size_t rows, bool on_gpu) const;
 
-  /// All have the same rows, and the operands are at the site. An operand may repeat one row. The scratch is a
-  /// GPU's.
+  /// All have the same rows, and the operands are at the site. An operand may repeat one row. The scratch is
+  /// a GPU's.
   void run(Terms a, Terms b, const Terms& out, std::byte* scratch, const Site& site, const Sink& sink) const;
 };
 

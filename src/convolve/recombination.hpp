@@ -11,8 +11,8 @@ namespace moduli::detail {
 
 /// A constant plus multiples of a few words below 2^50, modulo m.
 ///
-/// Each constant is within m / 2, so the quotient is within 2^51. Doubles miss it by less than 3/2 and rounding
-/// adds 1/2, so the remainder is within 2m, and its low word tells it.
+/// Each constant is within m / 2, so the quotient is within 2^51. Doubles miss it by less than 3/2 and
+/// rounding adds 1/2, so the remainder is within 2m, and its low word tells it.
 struct Combination {
   static constexpr int most_terms = 4;
   static constexpr std::uint64_t largest_modulus = std::uint64_t{1} << 62;
@@ -24,7 +24,8 @@ struct Combination {
   /// The weight is reduced.
   void set(int term, std::uint64_t weight) {
     weights[term] = weight > modulus / 2 ? weight - modulus : weight;
-    ratios[term] = static_cast<double>(static_cast<std::int64_t>(weights[term])) / static_cast<double>(modulus);
+    ratios[term] =
+        static_cast<double>(static_cast<std::int64_t>(weights[term])) / static_cast<double>(modulus);
   }
 
   template <class L, class Words>

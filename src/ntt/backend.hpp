@@ -27,7 +27,7 @@ enum class NttWork {
   lazy_forward,  ///< Its results are below 4p.
   inverse,
   prepare,  ///< Forward, to canonical words in the order that multiply_prepared takes.
-  square,  ///< This and the rest are products.
+  square,   ///< This and the rest are products.
   multiply_prepared,
   multiply
 };

@@ -26,8 +26,8 @@ class PlanCache {
   }
 
   using Plan = std::shared_ptr<const NttPlan<T>>;
-  using Key =
-      std::tuple<std::size_t, u128, Wrap, Order, std::optional<AnyInteger>, AnyInteger, DefaultRoot, bool, Isa>;
+  using Key = std::tuple<std::size_t, u128, Wrap, Order, std::optional<AnyInteger>, AnyInteger, DefaultRoot,
+                         bool, Isa>;
 
   Plan find(const Key& key) {
     const std::lock_guard lock(mutex_);
@@ -88,10 +88,11 @@ template <class T>
 std::shared_ptr<const NttPlan<T>> cached_plan(std::size_t length, AnyModulus prime, const NttOptions& options,
                                               DefaultRoot choice, std::size_t in_company) {
   // Their tables, four times as large, would be far past the second cache. A product uses a twiddle twice.
-  const bool is_compact = in_company > length && in_company * sizeof(T) > (choice == DefaultRoot::any ? 1 : 8) << 19;
+  const bool is_compact = in_company > length && in_company * sizeof(T) > (choice == DefaultRoot::any ? 1 : 8)
+                                                                              << 19;
   PlanCache<T>& cache = PlanCache<T>::instance();
-  const typename PlanCache<T>::Key key{length,       prime.max(),   options.wrap, options.order,
-                                       options.root, options.shift, choice, is_compact, isa()};
+  const typename PlanCache<T>::Key key{length,        prime.max(), options.wrap, options.order, options.root,
+                                       options.shift, choice,      is_compact,   isa()};
   if (auto plan = cache.find(key)) return plan;
   NttOptions chosen = options;
   if (choice == DefaultRoot::any)

@@ -123,7 +123,8 @@ void Ntt<T>::multiply(std::span<T> values, std::span<const T> others) const {
   const std::size_t other_rows = other_rows_in(others.size(), values.size(), length());
   if (rows == 0) return;
   const auto multiply_by = [&](T* target, const T* factors, bool spent) {
-    detail::run(product(NttWork::multiply, target, rows, factors, other_rows, length(), spent), *plan_, device_, nullptr);
+    detail::run(product(NttWork::multiply, target, rows, factors, other_rows, length(), spent), *plan_,
+                device_, nullptr);
   };
   if (device_.is_cuda()) {
     const DeviceArray<T> copy(values, device_);
@@ -163,10 +164,13 @@ void Ntt<T>::multiply(DeviceSpan<T> values, DeviceSpan<const T> others, Workspac
   const std::size_t group = factors.size() / length();
   for (std::size_t first = 0; first < other_rows; first += group) {
     const std::size_t count = std::min(group, other_rows - first);
-    detail::run({.work = NttWork::prepare, .values = factors.data(), .rows = count, .source = others.data() + first * length()},
+    detail::run({.work = NttWork::prepare,
+                 .values = factors.data(),
+                 .rows = count,
+                 .source = others.data() + first * length()},
                 *plan_, device, stream);
-    detail::run(product(NttWork::multiply_prepared, values.data() + first * length(), other_rows == 1 ? rows : count,
-                        factors.data(), count, length(), true),
+    detail::run(product(NttWork::multiply_prepared, values.data() + first * length(),
+                        other_rows == 1 ? rows : count, factors.data(), count, length(), true),
                 *plan_, device, stream);
   }
 }

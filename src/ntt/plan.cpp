@@ -46,10 +46,11 @@ void run_on_cpu(const NttCall<T>& call, std::span<const Share<NttPlan<T>>> share
   const size_t loads = shares.size() * call.rows * row_words / task_words;
   // A few long rows are each shared out by their own back end.
   const bool few = row_words >= 4 * task_words && tasks < size_t{4} * threads() && tasks % threads() != 0;
-  parallel_for(tasks, few ? 1 : static_cast<int>(std::min<size_t>(loads, threads())), [&](size_t task, int /*worker*/) {
-    const size_t first = task / shares.size() * group;
-    run_rows(shares[task % shares.size()], first, std::min(group, call.rows - first));
-  });
+  parallel_for(tasks, few ? 1 : static_cast<int>(std::min<size_t>(loads, threads())),
+               [&](size_t task, int /*worker*/) {
+                 const size_t first = task / shares.size() * group;
+                 run_rows(shares[task % shares.size()], first, std::min(group, call.rows - first));
+               });
 }
 
 /// Shares whose primes have the same arithmetic go together.
@@ -82,14 +83,17 @@ void run(const NttCall<T>& call, std::span<const Share<NttPlan<T>>> shares, Devi
   std::vector<Share<GpuNtt<T>>> of_factors = on_gpu;
   for (auto& share : of_factors) share.offset = share.factor_offset;
   const bool one_row = call.factor_gap == -ptrdiff_t(shares[0].tables->spec().length);
-  run_on_gpu<T>({NttWork::prepare, const_cast<T*>(call.factors), one_row ? 1 : call.rows, 1, call.factor_gap}, of_factors, stream);
+  run_on_gpu<T>({NttWork::prepare, const_cast<T*>(call.factors), one_row ? 1 : call.rows, 1, call.factor_gap},
+                of_factors, stream);
   NttCall<T> product = call;
   product.work = NttWork::multiply_prepared;
   run_on_gpu<T>(product, on_gpu, stream);
 }
 
-template void run(const NttCall<std::uint32_t>&, std::span<const Share<NttPlan<std::uint32_t>>>, Device, Stream);
-template void run(const NttCall<std::uint64_t>&, std::span<const Share<NttPlan<std::uint64_t>>>, Device, Stream);
+template void run(const NttCall<std::uint32_t>&, std::span<const Share<NttPlan<std::uint32_t>>>, Device,
+                  Stream);
+template void run(const NttCall<std::uint64_t>&, std::span<const Share<NttPlan<std::uint64_t>>>, Device,
+                  Stream);
 template void run(const NttCall<u128>&, std::span<const Share<NttPlan<u128>>>, Device, Stream);
 
 }  // namespace moduli::detail

@@ -23,8 +23,7 @@ class NttPlan {
   [[nodiscard]] const CpuNtt<T>& cpu() const {
     if (!cpu_ready_.load(std::memory_order_acquire)) {
       const std::lock_guard lock(mutex_);
-      if (!cpu_)
-        cpu_ = is_direct(spec_.length) ? make_cpu_ntt(spec_, isa_) : make_mixed_cpu_ntt(spec_);
+      if (!cpu_) cpu_ = is_direct(spec_.length) ? make_cpu_ntt(spec_, isa_) : make_mixed_cpu_ntt(spec_);
       cpu_ready_.store(true, std::memory_order_release);
     }
     return *cpu_;
@@ -34,8 +33,7 @@ class NttPlan {
     const std::lock_guard lock(mutex_);
     auto& tables = gpus_[device.index];
     if (!tables)
-      tables =
-          is_direct(spec_.length) ? make_gpu_ntt(spec_, device) : make_mixed_gpu_ntt(spec_, device);
+      tables = is_direct(spec_.length) ? make_gpu_ntt(spec_, device) : make_mixed_gpu_ntt(spec_, device);
     return *tables;
   }
 

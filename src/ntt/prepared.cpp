@@ -42,7 +42,9 @@ class PreparedRows {
     Placement where = stream;
     where.device = device_;
     Site site(where, {&a, &target});
-    std::visit([&](const auto& plans) { plans.run_into(NttWork::multiply_prepared, a, target, &words_, site); }, plans_);
+    std::visit(
+        [&](const auto& plans) { plans.run_into(NttWork::multiply_prepared, a, target, &words_, site); },
+        plans_);
   }
 
  private:
@@ -67,13 +69,16 @@ class PreparedRows {
 }  // namespace detail
 
 Prepared::Prepared(const View& b, const Moduli& primes, const NttOptions& options, Stream stream) {
-  if (b.shape.axes() == 0) throw std::invalid_argument("a number cannot be prepared: give an array of coefficients");
+  if (b.shape.axes() == 0)
+    throw std::invalid_argument("a number cannot be prepared: give an array of coefficients");
   const detail::Site site(detail::placement_of(options.device, stream), {&b, &primes.view});
   rows_ = std::make_shared<const detail::PreparedRows>(b, checked(primes, stream), options, site);
 }
 
 const Shape& Prepared::shape() const { return rows_->shape(); }
 
-void Prepared::multiply(const View& a, const Output& out, Stream stream) const { rows_->multiply(a, out, stream); }
+void Prepared::multiply(const View& a, const Output& out, Stream stream) const {
+  rows_->multiply(a, out, stream);
+}
 
 }  // namespace moduli

@@ -15,7 +15,8 @@ using std::size_t;
 template <class T>
 bool has_words(const View& view, const Site& site) {
   std::uintptr_t places = reinterpret_cast<std::uintptr_t>(view.data) % alignof(T);
-  for (int axis = 0; axis < view.shape.axes(); ++axis) places |= view.shape[axis].stride % ptrdiff_t{sizeof(T)};
+  for (int axis = 0; axis < view.shape.axes(); ++axis)
+    places |= view.shape[axis].stride % ptrdiff_t{sizeof(T)};
   return view.element.bytes == sizeof(T) && view.on_gpu == site.is_gpu() && places == 0;
 }
 
@@ -61,7 +62,8 @@ RowPlans<T>::RowPlans(size_t length, const Moduli& primes, const NttOptions& opt
   Site host(Device::cpu(), stream);
   const View listed = host.input(primes.view);
   for (size_t i = 0; i < places_.size(); ++i) {
-    plans_.push_back(cached_plan<T>(length, modulus_of(element_at(listed, places_, i, nullptr)), options, DefaultRoot::standard, places_.size() * length));
+    plans_.push_back(cached_plan<T>(length, modulus_of(element_at(listed, places_, i, nullptr)), options,
+                                    DefaultRoot::standard, places_.size() * length));
     primes_.push_back(plans_.back()->spec().prime);
   }
 }
@@ -104,10 +106,12 @@ Output RowPlans<T>::room_for(const View& out, bool has_factors, Site& site) cons
 }
 
 template <class T>
-void RowPlans<T>::run(NttWork work, const View& input, const View& values, const View* factors, const Site& site) const {
+void RowPlans<T>::run(NttWork work, const View& input, const View& values, const View* factors,
+                      const Site& site) const {
   View source = input;
   source.data = values.data;
-  const bool reads_input = has_words<T>(input, site) && same_places(source, values) && bound_ <= input.element.max() &&
+  const bool reads_input = has_words<T>(input, site) && same_places(source, values) &&
+                           bound_ <= input.element.max() &&
                            (input.data == values.data || !overlap(input, values));
   if (!reads_input) mod(input, Output(values), primes(), site.stream());
 
@@ -119,7 +123,8 @@ void RowPlans<T>::run(NttWork work, const View& input, const View& values, const
   };
   std::vector<Share<NttPlan<T>>> shares;
   for (size_t i = 0; i < batch.space.count; ++i) {
-    shares.push_back({plans_[batch.primes.offset(batch.space, i)].get(), in_words(batch.values.offset(batch.space, i)),
+    shares.push_back({plans_[batch.primes.offset(batch.space, i)].get(),
+                      in_words(batch.values.offset(batch.space, i)),
                       in_words(batch.factors.offset(batch.space, i))});
   }
   detail::run<T>({.work = work,
@@ -135,7 +140,8 @@ void RowPlans<T>::run(NttWork work, const View& input, const View& values, const
 }
 
 template <class T>
-void RowPlans<T>::run_into(NttWork work, const View& input, const View& out, const View* factors, Site& site) const {
+void RowPlans<T>::run_into(NttWork work, const View& input, const View& out, const View* factors,
+                           Site& site) const {
   if (out.shape.size() == 0) return;
   const View room = room_for(out, factors != nullptr, site);
   run(work, input, room, factors, site);

@@ -24,7 +24,8 @@ class RowPlans {
   /// `out` if a transform can work in it, or else a stand-in.
   [[nodiscard]] Output room_for(const View& out, bool has_factors, Site& site) const;
 
-  /// `values` are at the site, and are a room or the start of one's rows. The input and the factors broadcast to them.
+  /// `values` are at the site, and are a room or the start of one's rows. The input and the factors broadcast
+  /// to them.
   void run(NttWork work, const View& input, const View& values, const View* factors, const Site& site) const;
 
   /// The same into any output.

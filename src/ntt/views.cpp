@@ -40,12 +40,14 @@ void ntt(const View& a, const Output& out, const Moduli& primes, const NttOption
 
 void intt(const View& a, const Output& out, const Moduli& primes, const NttOptions& options, Stream stream) {
   detail::require_same_rows(a.shape, out.shape);
-  detail::with_plans(a, out, primes, options, stream, [&](const auto& plans, NttWork /*forward*/, Site& site) {
-    plans.run_into(NttWork::inverse, a, out, nullptr, site);
-  });
+  detail::with_plans(a, out, primes, options, stream,
+                     [&](const auto& plans, NttWork /*forward*/, Site& site) {
+                       plans.run_into(NttWork::inverse, a, out, nullptr, site);
+                     });
 }
 
-void extend(const View& a, const Output& out, const Moduli& primes, const NttOptions& options, Stream stream) {
+void extend(const View& a, const Output& out, const Moduli& primes, const NttOptions& options,
+            Stream stream) {
   const std::size_t length = a.shape[-1].size;
   if (a.shape.axes() == 0 || length == 0 || out.shape[-1].size % length != 0) {
     throw std::invalid_argument("the shapes are " + to_string(a.shape) + " and " + to_string(out.shape) +

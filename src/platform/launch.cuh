@@ -47,7 +47,12 @@ struct Launch {
       attributes[count].id = cudaLaunchAttributeClusterSchedulingPolicyPreference;
       attributes[count++].val.clusterSchedulingPolicyPreference = cudaClusterSchedulingPolicyLoadBalancing;
     }
-    return {dim3(static_cast<unsigned>(blocks), block_rows), dim3(threads), shared_bytes, stream, attributes, count};
+    return {dim3(static_cast<unsigned>(blocks), block_rows),
+            dim3(threads),
+            shared_bytes,
+            stream,
+            attributes,
+            count};
   }
 
   template <class Arguments>

@@ -34,6 +34,13 @@ TEST_P(CliOnDevice, NttTakesBatchesAndColumns) {
       "same");
 }
 
+TEST_P(CliOnDevice, ExtendsColumns) {
+  // The values of 2 + x and of 5 at 1 and -1, and then at 3 times the powers of 13.
+  expect_lines("echo 3 5 1 5 | " + moduli_ + " extend - --mod 17 --columns 2 --blowup 2 --shift 3",
+               "5 5 7 5 16 5 14 5");
+  expect_refusal("seq 4 | " + moduli_ + " extend - --mod 17 --blowup 8", "use a length up to 16");
+}
+
 TEST_F(Rows, NttRefusesWhatDoesNotFit) {
   expect_refusal("seq 7 | moduli ntt - --mod 17,5", "is 7: with 2 moduli, use a multiple of 2");
   expect_refusal("seq 8 | moduli ntt - --mod 17 --length 4 --columns 3",

@@ -168,7 +168,7 @@ TEST_P(Convolve, IsExactAtEverySizeOfSignedInteger) {
 
 TEST_P(Convolve, TakesEachWayOfCuttingAProduct) {
   const std::size_t n = device().is_cuda() ? 1 << 20 : 1 << 13;
-  // A tail, with the longer factor inside the first transform or past it; then chunks, whole or not.
+  // Pieces, with the longer factor inside the first or past it; then chunks.
   for (const auto& [longer, shorter] : {std::pair{n + 1, n + 1},
                                         {n + n / 3, n + n / 4},
                                         {n + 9, n / 3},
@@ -180,6 +180,52 @@ TEST_P(Convolve, TakesEachWayOfCuttingAProduct) {
   }
   const std::vector<uint64_t> largest(n + 1, UINT64_MAX);
   check(largest, largest, Modulus<uint64_t>::power_of_two(64));
+}
+
+TEST_P(Convolve, TakesRandomShapesAndModuli) {
+  for (int turn = 0; turn < (long_run() ? 600 : 40); ++turn) {
+    const auto size = [&] { return 1 + random() % (std::size_t{4} << random() % 14); };
+    const int bits = std::array{30, 32, 45, 47, 50, 60, 62, 63, 64}[turn % 9];
+    const auto m =
+        static_cast<uint64_t>(turn % 2 == 0 ? prime_beside(bits, std::size_t{1} << (6 + random() % 12))
+                                            : random() >> (64 - bits) | 1);
+    std::vector a = random_words<uint64_t>(random, size());
+    std::vector b = random_words<uint64_t>(random, size());
+    for (uint64_t& word : a) word = turn % 4 == 3 ? m - 1 : word % m;
+    for (uint64_t& word : b) word = turn % 4 == 3 ? m - 1 : word % m;
+    check(a, b, Modulus(m));
+  }
+}
+
+TEST_P(Convolve, UsesCosetsWhereThePrimeHasTooFewRoots) {
+  // 2^12 divides each less 1, and 2^13 does not. The first has only three cosets.
+  for (const std::size_t size : {2049, 4096, 6000, 7000, 16'384}) {
+    check_random(size, size, Modulus<uint32_t>(12'289));
+    check_random(size, size - 9, Modulus<uint32_t>(4'294'955'009));
+    check_random(size, size, Modulus<uint64_t>(61'441));
+  }
+  EXPECT_EQ(convolve_workspace_bytes({6000}, {6000}, 12'289), sizeof(uint32_t) * 2 * 3 * 4096);
+}
+
+TEST_P(Convolve, BroadcastsBatchesOverAnOperand) {
+  for (const auto& [size_a, size_b] :
+       {std::pair<std::size_t, std::size_t>{5, 3}, {700, 400}, {9000, 20}, {9000, 8000}}) {
+    for (const uint64_t m : {998'244'353, 1'000'000'007}) {
+      const std::size_t size = size_a + size_b - 1;
+      std::vector memory = random_words<uint64_t>(random, 2 * 19 * size);
+      const std::vector input = memory;
+      const std::vector b = random_words<uint64_t>(random, 2 * size_b);
+      convolve(shaped(b, {2, 1, size_b}), shaped(std::span(memory).first(19 * size_a), {19, size_a}), memory,
+               m, {.device = device()});
+      for (const std::size_t row : {0, 1, 18, 19, 37}) {
+        const auto linear = product<uint64_t>(std::span(input).subspan(row % 19 * size_a, size_a),
+                                              std::span(b).subspan(row / 19 * size_b, size_b));
+        ASSERT_TRUE(
+            same<uint64_t>(std::span(memory).subspan(row * size, size), residues<uint64_t>(linear, big(m))))
+            << size_a << " " << row;
+      }
+    }
+  }
 }
 
 TEST_P(Convolve, MultipliesBatchesInTheLatticeRings) {
@@ -207,6 +253,7 @@ TEST_P(Convolve, MultipliesIntegers) {
   const std::size_t most = long_run() ? (1 << 21) + 1 : 40'000;
   for (const auto& [size_a, size_b] : {std::pair<std::size_t, std::size_t>{1, 1},
                                        {3, 70},
+                                       {151, 150},
                                        {2048, 2049},
                                        {2600, 2600},
                                        {700, 30'000},
@@ -250,8 +297,7 @@ TEST(ConvolveArguments, AreRefusedWithWhatWouldWork) {
 
 TEST(ConvolveArguments, NeedOneTransformWhereThePrimeHasTheRoots) {
   EXPECT_EQ(convolve_workspace_bytes({512}, {513}, 998'244'353), sizeof(uint32_t) * 2 * 1024);
-  EXPECT_EQ(convolve_workspace_bytes({512}, {513}, 1'000'000'007),
-            sizeof(uint64_t) * 4 * 1024);
+  EXPECT_EQ(convolve_workspace_bytes({512}, {513}, 1'000'000'007), sizeof(uint64_t) * 4 * 1024);
 }
 
 }  // namespace

@@ -56,13 +56,17 @@ class AnyArray : public BackendTest {
     SCOPED_TRACE(testing::Message() << big(p) << ": " << matrices << " of " << n << " by " << width);
     const std::vector input = random_words<T>(random, matrices * n * width);
     const Ntt<T> plan(n, p, options);
-    const auto columns = [&](Placed<T>& array) { return Output(array.as({matrices, n, width}).swapped(1, 2)); };
+    const auto columns = [&](Placed<T>& array) {
+      return Output(array.as({matrices, n, width}).swapped(1, 2));
+    };
     Placed given(input, device());
     Placed other(std::vector<T>(input.size()), device());
     intt(columns(given), columns(other), p, options);
-    ASSERT_TRUE(same<T>(other.values(), by_columns(input, n, width, [&](auto& c, size_t) { plan.inverse(c); })));
+    ASSERT_TRUE(
+        same<T>(other.values(), by_columns(input, n, width, [&](auto& c, size_t) { plan.inverse(c); })));
     ntt(columns(given), columns(given), p, options);
-    ASSERT_TRUE(same<T>(given.values(), by_columns(input, n, width, [&](auto& c, size_t) { plan.forward(c); })));
+    ASSERT_TRUE(
+        same<T>(given.values(), by_columns(input, n, width, [&](auto& c, size_t) { plan.forward(c); })));
   }
 
   static NttOptions options_for(size_t n, int turn) {
@@ -80,10 +84,13 @@ TEST_P(AnyArray, TransformsColumns) {
     for (const size_t width : {2, 3, 21, 64, 150}) {
       if (n * width > 1 << 19) continue;
       const size_t matrices = 1 + turn % 4;
-      check_columns<uint32_t>(turn % 5 == 0 ? 3 * (1U << 30) + 1 : baby_bear, matrices, n, width, options_for(n, turn));
-      const std::array<u128, 4> primes{goldilocks, baby_bear, ntt_primes(50, n, 1)[0], ntt_primes(60, n, 1)[0]};
+      check_columns<uint32_t>(turn % 5 == 0 ? 3 * (1U << 30) + 1 : baby_bear, matrices, n, width,
+                              options_for(n, turn));
+      const std::array<u128, 4> primes{goldilocks, baby_bear, ntt_primes(50, n, 1)[0],
+                                       ntt_primes(60, n, 1)[0]};
       check_columns<uint64_t>(primes[random() % 4], matrices, n, width, options_for(n, turn + 1));
-      if (n * width < 2000) check_columns<u128>(ntt_primes(128, n, 1)[0], matrices, n, width, options_for(n, turn));
+      if (n * width < 2000)
+        check_columns<u128>(ntt_primes(128, n, 1)[0], matrices, n, width, options_for(n, turn));
       ++turn;
     }
   }
@@ -112,11 +119,17 @@ TEST_P(AnyArray, GivesEachRowItsPrime) {
       Placed array(input, device());
       const Output rows(array.as({batch, primes.size(), n, width}).swapped(2, 3).swapped(1, 2));
       ntt(rows, rows, primes, options);
-      ASSERT_TRUE(same<uint64_t>(array.values(), by_columns(input, n, width, [&](auto& row, size_t i) { plans[i % primes.size()].forward(row); }))) << n;
+      ASSERT_TRUE(same<uint64_t>(
+          array.values(),
+          by_columns(input, n, width, [&](auto& row, size_t i) { plans[i % primes.size()].forward(row); })))
+          << n;
       intt(rows, rows, primes, options);
-      ASSERT_TRUE(same<uint64_t>(array.values(), by_columns(input, n, width, [&](auto& row, size_t i) {
-        for (uint64_t& word : row) word %= primes[i % primes.size()];
-      }))) << n;
+      ASSERT_TRUE(same<uint64_t>(array.values(), by_columns(input, n, width,
+                                                            [&](auto& row, size_t i) {
+                                                              for (uint64_t& word : row)
+                                                                word %= primes[i % primes.size()];
+                                                            })))
+          << n;
     }
   }
 }
@@ -130,7 +143,9 @@ TEST_P(AnyArray, ReadsSignedWordsAndStaysInsideASlice) {
       const Ntt<uint64_t> plan(n, p, options);
       // Rows 1 to 3 of five in each of two, each with a spare word at both ends.
       const Shape sizes{2, 5, n + 2};
-      const auto inside = [&](Placed<int64_t>& array) { return Output(array.as(sizes).slice(1, 1, 3).slice(2, 1, n)); };
+      const auto inside = [&](Placed<int64_t>& array) {
+        return Output(array.as(sizes).slice(1, 1, 3).slice(2, 1, n));
+      };
       std::vector input = random_words<int64_t>(random, sizes.size());
       input[n + 3] = INT64_MIN;
       for (const bool inverse : {false, true}) {
@@ -153,7 +168,8 @@ TEST_P(AnyArray, ReadsSignedWordsAndStaysInsideASlice) {
 
 TEST_P(AnyArray, ExtendsToACoset) {
   int turn = 0;
-  for (const auto& [n, blowup, width] : {std::array<size_t, 3>{1, 4, 2}, {8, 1, 1}, {6, 4, 3}, {16, 3, 1}, {512, 4, 20}, {4096, 2, 1}}) {
+  for (const auto& [n, blowup, width] :
+       {std::array<size_t, 3>{1, 4, 2}, {8, 1, 1}, {6, 4, 3}, {16, 3, 1}, {512, 4, 20}, {4096, 2, 1}}) {
     for (const uint64_t p : {uint64_t{baby_bear}, goldilocks}) {
       NttOptions options = options_for(n * blowup, ++turn);
       options.wrap = Wrap::cyclic;
@@ -162,12 +178,15 @@ TEST_P(AnyArray, ExtendsToACoset) {
       const std::vector input = random_words<uint64_t>(random, 2 * n * width);
       Placed trace(input, device());
       Placed out(std::vector<uint64_t>(blowup * input.size(), 1), device());
-      extend(trace.as({2, n, width}).swapped(1, 2), Output(out.as({2, n * blowup, width}).swapped(1, 2)), p, options);
-      ASSERT_TRUE(same<uint64_t>(out.values(), by_columns(input, n, width, [&](auto& column, size_t) {
-        shorter.inverse(column);
-        column.resize(longer.length());
-        longer.forward(column);
-      }))) << n << " " << p;
+      extend(trace.as({2, n, width}).swapped(1, 2), Output(out.as({2, n * blowup, width}).swapped(1, 2)), p,
+             options);
+      ASSERT_TRUE(same<uint64_t>(out.values(), by_columns(input, n, width,
+                                                          [&](auto& column, size_t) {
+                                                            shorter.inverse(column);
+                                                            column.resize(longer.length());
+                                                            longer.forward(column);
+                                                          })))
+          << n << " " << p;
     }
   }
 }
@@ -182,7 +201,8 @@ TEST_P(AnyArray, MultipliesByAPreparedOperand) {
     const Prepared prepared(factor.as({own_rows, count, n}), primes, {.wrap = Wrap::negacyclic});
     mod(0, factor.as({b.size()}), 1);
     const auto expected = by_columns(a, n, 1, [&](std::vector<T>& row, size_t i) {
-      row = residues<T>(wrapped(product<T>(row, std::span(b).subspan(i * n % b.size(), n)), n, -1), big(primes[i % count]));
+      row = residues<T>(wrapped(product<T>(row, std::span(b).subspan(i * n % b.size(), n)), n, -1),
+                        big(primes[i % count]));
     });
     Placed values(a, device());
     Placed out(std::vector<T>(a.size()), device());
@@ -242,7 +262,9 @@ TEST_P(AnyArray, GivesTheDefinitionInTheFieldsOfProofs) {
       std::vector values = input;
       plan.forward(values);
       for (const size_t k : {size_t{0}, n - 1, random() % n}) {
-        ASSERT_EQ(big(values[position(k, n, order)]), big(field.evaluate<uint64_t>(input, field.mul(shift, field.pow(plan.root(), k))))) << p << " " << n;
+        ASSERT_EQ(big(values[position(k, n, order)]),
+                  big(field.evaluate<uint64_t>(input, field.mul(shift, field.pow(plan.root(), k)))))
+            << p << " " << n;
       }
       plan.inverse(values);
       for (size_t j = 0; j < n; ++j) ASSERT_EQ(values[j], input[j] % p) << p << " " << n;
@@ -251,7 +273,9 @@ TEST_P(AnyArray, GivesTheDefinitionInTheFieldsOfProofs) {
       ASSERT_TRUE(same<uint64_t>(input, values));
       if (log_n > 17) continue;
       plan.square(values);
-      ASSERT_TRUE(same<uint64_t>(values, residues<uint64_t>(wrapped(product<uint64_t>(input, input), n, big(field.pow(shift, n))), big(p))));
+      ASSERT_TRUE(same<uint64_t>(
+          values,
+          residues<uint64_t>(wrapped(product<uint64_t>(input, input), n, big(field.pow(shift, n))), big(p))));
     }
   }
 }
@@ -262,7 +286,8 @@ TEST(AnyArrayArguments, AreRefusedWithWhatWouldWork) {
   const std::vector<uint32_t> a(4);
   std::vector<uint32_t> out(6);
   EXPECT_THAT(refusal([&] { extend(a, out, 13); }), HasSubstr("a multiple of the input's length"));
-  EXPECT_THAT(refusal([&] { extend(std::span(a).first(2), out, 17); }), HasSubstr("no root of unity of order 6"));
+  EXPECT_THAT(refusal([&] { extend(std::span(a).first(2), out, 17); }),
+              HasSubstr("no root of unity of order 6"));
   EXPECT_THAT(refusal([&] { Prepared(a, 15); }), HasSubstr("not prime"));
   EXPECT_THAT(refusal([&] { Prepared(a, 17).multiply(out, out); }), HasSubstr("rows of one length"));
   EXPECT_THAT(refusal([&] { Prepared(a, 17).multiply(a, out); }), HasSubstr("give it (4,)"));

@@ -153,8 +153,8 @@ void for_each_arithmetic(const Body& body) {
 template <class Body>
 void for_each_edge(const Body& body) {
   for (const int bits : {20, 27, 28, 29, -29, 30, -30, 31, -31, 32}) body(uint32_t{}, bits);
-  for (const int bits : {20, 30, -30, 31, 32, -32, 45,  -45, 46,  47, -47, 48,  49, -49, 50, -50,
-                         51, 52, -52, 58, 59, 60,  -60, 61,  -61, 62, -62, 63, -63, 64}) {
+  for (const int bits : {20,  30, -30, 31,  32, -32, 45, -45, 46, 47,  -47, 48,  49, -49, 50,
+                         -50, 51, 52,  -52, 58, 59,  60, -60, 61, -61, 62,  -62, 63, -63, 64}) {
     body(uint64_t{}, bits);
   }
   for (const int bits : {30, 64, -64, 100, 126, -126, 127, -127, 128}) body(u128{}, bits);

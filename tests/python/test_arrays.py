@@ -231,3 +231,38 @@ def test_products_of_integers(sign, e, f):
 @given(st.lists(any_integers, min_size=1, max_size=6), st.lists(any_integers, min_size=1, max_size=6), wraps)
 def test_exact_convolution_of_huge_numbers(a, b, wrap):
     assert moduli.convolve(a, b, wrap=wrap) == product(a, b, wrap)
+
+
+@pytest.mark.parametrize("p", [15 * 2**27 + 1, 2**64 - 2**32 + 1])
+def test_extension_evaluates_each_column_on_the_coset(kind, p):
+    coefficients = np.arange(1, 25, dtype=np.uint64).reshape(8, 3) ** 5
+    points = [5 * pow(moduli.root_of_unity(24, p), k, p) for k in range(24)]
+    expected = [
+        [sum(int(c) * x**j for j, c in enumerate(column)) % p for column in coefficients.T] for x in points
+    ]
+    trace = kind.make(moduli.ntt(coefficients, p, axis=0))
+    assert kind.read(moduli.extend(trace, p, 3, shift=5, axis=0, **kind.options)) == expected
+
+
+def test_prepared_rows_keep_their_primes_and_their_own_copy(kind):
+    primes = [97, moduli.ntt_primes(40, 16, 1)[0]]
+    a, b = np.arange(-48, 48).reshape(3, 2, 16) ** 7, np.stack([np.arange(16) - 5] * 2)
+    expected = [
+        [
+            [x % p for x in product(row.tolist(), b[0].tolist(), "negacyclic")]
+            for row, p in zip(rows, primes, strict=True)
+        ]
+        for rows in a
+    ]
+    prepared = moduli.Prepared(kind.make(b), primes, wrap="negacyclic", **kind.options)
+    b[:] = 0
+    assert prepared.shape == (2, 16)
+    assert kind.read(prepared.multiply(kind.make(a))) == expected
+
+
+def test_lazy_transforms_are_congruent(kind):
+    (p,) = moduli.ntt_primes(60, 1024, 1)
+    a = np.arange(1024) ** 5
+    lazy = kind.read(moduli.ntt(kind.make(a), p, lazy=True, **kind.options))
+    assert 0 <= min(lazy) <= max(lazy) < 4 * p
+    assert [x % p for x in lazy] == moduli.ntt(a, p).tolist()

@@ -14,7 +14,8 @@ struct Grid {
   std::uint64_t reciprocals[Shape::max_axes];
 
   Grid(const Space& given) : space(given) {
-    for (int axis = 0; axis < space.axes; ++axis) reciprocals[axis] = Divisor::of(space.sizes[axis]).reciprocal;
+    for (int axis = 0; axis < space.axes; ++axis)
+      reciprocals[axis] = Divisor::of(space.sizes[axis]).reciprocal;
   }
 
   [[nodiscard]] __device__ __forceinline__ std::ptrdiff_t offset(const Access& access,

@@ -38,7 +38,8 @@ class ArithmeticKernels final : public detail::NttKernels<T> {
     MODULI_ISA::forward_tiles<tile_levels, false>(arithmetic_, tiles, skipped, form);
   }
 
-  void inverse_tiles(const Blocks<T>& tiles, bool small, int skipped, Form form, const Scale<T>& scale) const override {
+  void inverse_tiles(const Blocks<T>& tiles, bool small, int skipped, Form form,
+                     const Scale<T>& scale) const override {
     if (small) return MODULI_ISA::inverse_tiles<small_levels, true>(arithmetic_, tiles, skipped, form, scale);
     if (tiles.whole_rows) {
       return MODULI_ISA::inverse_tiles<tile_levels, true>(arithmetic_, tiles, skipped, form, scale);
@@ -49,7 +50,8 @@ class ArithmeticKernels final : public detail::NttKernels<T> {
   [[nodiscard]] Scale<T> scale(T factor, T twiddled) const override {
     const Twiddle<Words> plain = arithmetic_.prepare(L::splat(factor));
     const Twiddle<Words> other = arithmetic_.prepare(L::splat(twiddled));
-    return {{load<T>(&plain.factor), load<T>(&other.factor)}, {load<T>(&plain.quotient), load<T>(&other.quotient)}};
+    return {{load<T>(&plain.factor), load<T>(&other.factor)},
+            {load<T>(&plain.quotient), load<T>(&other.quotient)}};
   }
 
   void multiply_words(T* out, const T* words, std::size_t count, T factor) const override {
@@ -62,12 +64,13 @@ class ArithmeticKernels final : public detail::NttKernels<T> {
     const Arithmetic arithmetic = arithmetic_;
     for (int level = from; level < to; ++level) {
       const std::size_t count = std::size_t{1} << level;
-      for_each_product(arithmetic, words, count, firsts[level * stride],
-                       [&](std::size_t i, Words product) MODULI_INLINED {
-const Twiddle<Words> w = ends_transform && level + 1 == to ? innermost(arithmetic, product) : outer(arithmetic, product);
-                         store(heap.factors + count + i, w.factor);
-                         store(heap.quotients + count + i, w.quotient);
-                       });
+      for_each_product(
+          arithmetic, words, count, firsts[level * stride], [&](std::size_t i, Words product) MODULI_INLINED {
+            const Twiddle<Words> w = ends_transform && level + 1 == to ? innermost(arithmetic, product)
+                                                                       : outer(arithmetic, product);
+            store(heap.factors + count + i, w.factor);
+            store(heap.quotients + count + i, w.quotient);
+          });
     }
   }
 

@@ -21,7 +21,8 @@ template <class T, class Lane>
 class BatchNtt final : public CpuNtt<T> {
  public:
   BatchNtt(const NttSpec<T>& spec, Isa set)
-      : ntt_({spec.length, Lane(spec.prime), Lane(spec.root), Lane(spec.shift), spec.order, spec.is_compact}, set),
+      : ntt_({spec.length, Lane(spec.prime), Lane(spec.root), Lane(spec.shift), spec.order, spec.is_compact},
+             set),
         length_(spec.length),
         prime_(Lane(spec.prime)),
         set_(set) {}

@@ -26,9 +26,9 @@ class ColumnSchedule {
       const auto finish = [&](const NttJob<T>& leaf, const Node& node) {
         tree_.descend(leaf, tree_.leaf_depth(), node, tree_.tile_depth(), tiles);
       };
-      return tree_.descend_on_threads(job, workers, tree_.leaf_depth(), [&](const NttJob<T>& leaf, const Node& node) {
-        tree_.compute_leaf(leaf, node, finish);
-      });
+      return tree_.descend_on_threads(
+          job, workers, tree_.leaf_depth(),
+          [&](const NttJob<T>& leaf, const Node& node) { tree_.compute_leaf(leaf, node, finish); });
     }
     for (std::size_t i = 0; i < matrices; ++i) {
       tree_.descend_on_threads(job.at(i << tree_.levels()), workers, tree_.tile_depth(), tiles);
@@ -46,22 +46,28 @@ class ColumnSchedule {
       const std::size_t columns = std::min(strip_, job.width - strip * strip_);
       const auto lines = [&](std::size_t block) { return job.at(block * height_).values + strip * strip_; };
       for (std::size_t i = 0; i < blocks; ++i) {
-        MODULI_DISPATCH(set_, transpose(room + i * columns * height_, height_, lines(i), job.width, height_, columns));
+        MODULI_DISPATCH(
+            set_, transpose(room + i * columns * height_, height_, lines(i), job.width, height_, columns));
       }
       run_as_rows(job, node, room, blocks * columns);
       for (std::size_t i = 0; i < blocks; ++i) {
-        MODULI_DISPATCH(set_, transpose(lines(i), job.width, room + i * columns * height_, height_, columns, height_));
+        MODULI_DISPATCH(
+            set_, transpose(lines(i), job.width, room + i * columns * height_, height_, columns, height_));
       }
     });
   }
 
   void run_as_rows(const NttJob<T>& job, const Node& node, T* rows, std::size_t count) const {
     if (tree_.tile_depth() == 0) {
-      rows_.run({.values = rows, .source = job.inverse ? nullptr : rows, .inverse = job.inverse, .form = job.form}, count, 1);
+      rows_.run(
+          {.values = rows, .source = job.inverse ? nullptr : rows, .inverse = job.inverse, .form = job.form},
+          count, 1);
     } else if (job.inverse) {
-      tree_.kernels().inverse_tiles({rows, nullptr, count, node.inverse, node.index, 0, false}, false, 0, job.form, tree_.scale_of(job));
+      tree_.kernels().inverse_tiles({rows, nullptr, count, node.inverse, node.index, 0, false}, false, 0,
+                                    job.form, tree_.scale_of(job));
     } else {
-      tree_.kernels().forward_tiles({rows, rows, count, node.forward, node.index, 0, false}, false, 0, job.form);
+      tree_.kernels().forward_tiles({rows, rows, count, node.forward, node.index, 0, false}, false, 0,
+                                    job.form);
     }
   }
 

@@ -11,7 +11,11 @@ template <class T>
 class DirectNtt {
  public:
   DirectNtt(const NttSpec<T>& spec, Isa set)
-      : tree_(spec, new_kernels(spec.prime, set)), rows_(tree_), columns_(tree_, set), order_(spec.order), set_(set) {}
+      : tree_(spec, new_kernels(spec.prime, set)),
+        rows_(tree_),
+        columns_(tree_, set),
+        order_(spec.order),
+        set_(set) {}
 
   [[nodiscard]] std::size_t rows_at_once(std::size_t width) const {
     return std::max<std::size_t>(rows_.rows_at_once() >> std::bit_width(width - 1), 1);

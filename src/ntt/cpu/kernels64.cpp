@@ -10,8 +10,9 @@ const detail::NttKernels<std::uint64_t>* new_ntt_kernels(std::uint64_t prime) {
   using detail::ShoupArithmetic;
 #if defined(__AVX512IFMA__)
   if (detail::bit_length(prime) > 62) return avx512f::new_ntt_kernels(prime);  // IFMA does not help there.
-  return new_first_that_fits<detail::RoomyIfmaArithmetic<L, 45>, detail::RoomyIfmaArithmetic<L, 47>, detail::IfmaArithmetic<L>,
-                             ShoupArithmetic<L, 3, true>, ShoupArithmetic<L, 2, true>>(prime);
+  return new_first_that_fits<detail::RoomyIfmaArithmetic<L, 45>, detail::RoomyIfmaArithmetic<L, 47>,
+                             detail::IfmaArithmetic<L>, ShoupArithmetic<L, 3, true>,
+                             ShoupArithmetic<L, 2, true>>(prime);
 #elif MODULI_HAS_VECTORS
   if (prime == detail::goldilocks) return new_first_that_fits<detail::MontgomeryArithmetic<L, true>>(prime);
   return new_first_that_fits<detail::DoubleArithmetic<L>, ShoupArithmetic<L, 3, true>,

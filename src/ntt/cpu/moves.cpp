@@ -64,14 +64,15 @@ template <class T, int Levels>
                                     std::size_t parts) {
   const std::size_t stride = std::size_t{1} << (levels - Levels);
   for (T* row = values; row != values + (rows << levels); row += std::size_t{1} << levels) {
-    for_each_reversed_pair(levels - 2 * Levels, part, parts, [&](std::size_t middle, std::size_t other) MODULI_INLINED {
-      const Square<T, Levels> first(row + (middle << Levels), stride);
-      if (other != middle) {
-        store_all<1 << Levels>(row + (middle << Levels), stride,
-                               Square<T, Levels>(row + (other << Levels), stride).rows);
-      }
-      store_all<1 << Levels>(row + (other << Levels), stride, first.rows);
-    });
+    for_each_reversed_pair(
+        levels - 2 * Levels, part, parts, [&](std::size_t middle, std::size_t other) MODULI_INLINED {
+          const Square<T, Levels> first(row + (middle << Levels), stride);
+          if (other != middle) {
+            store_all<1 << Levels>(row + (middle << Levels), stride,
+                                   Square<T, Levels>(row + (other << Levels), stride).rows);
+          }
+          store_all<1 << Levels>(row + (other << Levels), stride, first.rows);
+        });
   }
 }
 
@@ -92,8 +93,8 @@ MODULI_INLINE void swap_words(T* a, T* b, std::size_t count) {
 
 /// In the largest squares that fit, and then the two edges that they leave.
 template <int Levels, class T>
-[[gnu::noinline]] void transpose_squares(T* out, std::size_t out_pitch, const T* in, std::size_t pitch, std::size_t rows,
-                       std::size_t columns) {
+[[gnu::noinline]] void transpose_squares(T* out, std::size_t out_pitch, const T* in, std::size_t pitch,
+                                         std::size_t rows, std::size_t columns) {
   constexpr int side = 1 << Levels;
   const std::size_t height = rows / side * side;
   const std::size_t width = columns / side * side;
@@ -110,8 +111,12 @@ template <int Levels, class T>
     }
   }
   if constexpr (Levels > 0) {
-    if (width < columns) transpose_squares<Levels - 1>(out + width * out_pitch, out_pitch, in + width, pitch, rows, columns - width);
-    if (height < rows && width > 0) transpose_squares<Levels - 1>(out + height, out_pitch, in + height * pitch, pitch, rows - height, width);
+    if (width < columns)
+      transpose_squares<Levels - 1>(out + width * out_pitch, out_pitch, in + width, pitch, rows,
+                                    columns - width);
+    if (height < rows && width > 0)
+      transpose_squares<Levels - 1>(out + height, out_pitch, in + height * pitch, pitch, rows - height,
+                                    width);
   }
 }
 
@@ -121,7 +126,8 @@ constexpr std::size_t run = 32;
 }  // namespace
 
 template <class T>
-void reverse_bits(T* values, std::size_t rows, int levels, std::size_t width, std::size_t part, std::size_t parts) {
+void reverse_bits(T* values, std::size_t rows, int levels, std::size_t width, std::size_t part,
+                  std::size_t parts) {
   if (levels < 2) return;
   if (width > 1) {
     for (T* row = values; row != values + (rows * width << levels); row += width << levels) {
@@ -138,7 +144,8 @@ void reverse_bits(T* values, std::size_t rows, int levels, std::size_t width, st
 }
 
 template <class T>
-void transpose(T* out, std::size_t out_pitch, const T* in, std::size_t pitch, std::size_t rows, std::size_t columns) {
+void transpose(T* out, std::size_t out_pitch, const T* in, std::size_t pitch, std::size_t rows,
+               std::size_t columns) {
   transpose_squares<widest<T>>(out, out_pitch, in, pitch, rows, columns);
 }
 

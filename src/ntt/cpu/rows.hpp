@@ -11,7 +11,8 @@ namespace moduli::detail {
 template <class T>
 class RowSchedule {
  public:
-  explicit RowSchedule(const NttTree<T>& tree) : tree_(tree), kernels_(tree.kernels()), shape_(tree.shape()) {}
+  explicit RowSchedule(const NttTree<T>& tree)
+      : tree_(tree), kernels_(tree.kernels()), shape_(tree.shape()) {}
 
   /// Rows that fill a leaf, and so are best done together.
   [[nodiscard]] std::size_t rows_at_once() const {

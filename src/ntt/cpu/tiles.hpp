@@ -152,8 +152,7 @@ MODULI_INLINE void for_each_tile(const A& arithmetic, const Blocks<T>& tiles, in
 }
 
 template <int Levels, bool Rows, class A, class T>
-[[gnu::noinline]] void forward_tiles(const A& arithmetic, const Blocks<T>& tiles, int skipped,
-                                     Form form) {
+[[gnu::noinline]] void forward_tiles(const A& arithmetic, const Blocks<T>& tiles, int skipped, Form form) {
   for_each_tile<Tile<A, Levels, Rows>>(
       arithmetic, tiles, skipped, [&](auto& tile, std::size_t at) MODULI_INLINED {
         tile.forward(opaque(tiles.values + at), opaque(tiles.source + at), form);

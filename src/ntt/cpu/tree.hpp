@@ -49,7 +49,9 @@ class NttTree {
     Heap<T> inverse;
     std::size_t index;
 
-    [[nodiscard]] Node below(int levels, std::size_t block) const { return {forward, inverse, (index << levels) + block}; }
+    [[nodiscard]] Node below(int levels, std::size_t block) const {
+      return {forward, inverse, (index << levels) + block};
+    }
   };
 
   // With its twiddles, which are twice as much, a leaf is about the size of the first cache.
@@ -84,7 +86,8 @@ class NttTree {
 
   /// Does the passes of a block from its depth to the bottom, where it calls finish(job, node) on each part.
   template <class Finish>
-  void descend(const NttJob<T>& job, std::size_t depth, const Node& node, std::size_t bottom, const Finish& finish) const {
+  void descend(const NttJob<T>& job, std::size_t depth, const Node& node, std::size_t bottom,
+               const Finish& finish) const {
     if (depth == bottom) return finish(job, node);
     forward_pass(job, depth, node, stride_at(depth));
     for (std::size_t part = 0; part >> levels_at(depth) == 0; ++part) {
@@ -102,7 +105,8 @@ class NttTree {
     while (depth < bottom && blocks_at(depth) < tasks_a_worker * workers) ++depth;
     for (std::size_t i = 0; i < depth; ++i) share_pass(job, i, workers, &NttTree::forward_pass);
     parallel_for(blocks_at(depth), workers, [&](std::size_t block, int /*worker*/) {
-      descend(job.at(block << levels_below(depth)), depth, root().below(first_level(depth), block), bottom, finish);
+      descend(job.at(block << levels_below(depth)), depth, root().below(first_level(depth), block), bottom,
+              finish);
     });
     for (std::size_t i = depth; i-- > 0;) share_pass(job, i, workers, &NttTree::inverse_pass);
   }
@@ -159,7 +163,8 @@ class NttTree {
   [[nodiscard]] Scale<T> make_scale(const NttSpec<T>& spec, T factor) const {
     // n divides p - 1, so -(p - 1) / n is its inverse.
     const T scale = prime_.mul(factor, spec.prime - ((spec.prime - 1) >> levels_));
-    return kernels_->scale(scale, prime_.mul(scale, *prime_.inverse(prime_.pow(spec.shift, spec.length / 2))));
+    return kernels_->scale(scale,
+                           prime_.mul(scale, *prime_.inverse(prime_.pow(spec.shift, spec.length / 2))));
   }
 
   void forward_pass(const NttJob<T>& job, std::size_t depth, const Node& node, std::size_t columns) const {
@@ -171,8 +176,9 @@ class NttTree {
 
   void inverse_pass(const NttJob<T>& job, std::size_t depth, const Node& node, std::size_t columns) const {
     if (!job.inverse) return;
-    kernels_->inverse_pass({job.values, nullptr, 1, node.inverse, node.index, 0, depth == 0}, levels_at(depth),
-                           stride_at(depth) * job.width, columns * job.width, scale_of(job));
+    kernels_->inverse_pass({job.values, nullptr, 1, node.inverse, node.index, 0, depth == 0},
+                           levels_at(depth), stride_at(depth) * job.width, columns * job.width,
+                           scale_of(job));
   }
 
   void share_pass(const NttJob<T>& job, std::size_t depth, int workers, PassFunction pass) const {

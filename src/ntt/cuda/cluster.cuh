@@ -48,9 +48,10 @@ class Mailbox {
 #undef MODULI_SEND
   }
 
+  /// The words are in this block's own memory by then. A wider scope would empty the first cache.
   __device__ static void await_delivery() {
     asm volatile(
-        "{ .reg .pred done; again: mbarrier.try_wait.parity.acquire.cluster.shared::cta.b64 done, [%0], 0;"
+        "{ .reg .pred done; again: mbarrier.try_wait.parity.shared::cta.b64 done, [%0], 0;"
         "@!done bra again; }" ::"r"(counter())
         : "memory");
   }

@@ -12,15 +12,15 @@ struct ColumnTile {
   static constexpr int line_bits = sizeof(T) == 4 ? 5 : sizeof(T) == 8 ? 4 : 3;
   static constexpr int thread_bits = round_levels + line_bits;
   static constexpr int threads = 1 << thread_bits;
-  static constexpr int resident_blocks = sizeof(T) == 8 ? 3 : 2;  ///< More would spill registers.
+  static constexpr int resident_blocks = sizeof(T) <= 8 ? 3 : 2;  ///< More would spill registers.
 
   /// Of the columns in a block.
   MODULI_INLINE static int column_bits(int levels) {
     return thread_bits - (levels > round_levels ? levels - round_levels : 0);
   }
 
-  /// A short upper round's spare bits of k are low bits of the index. A column of fewer than 16 values repeats
-  /// them.
+  /// A short upper round's spare bits of k are low bits of the index. A column of fewer than 16 values
+  /// repeats them.
   template <class Pass>
   static void set_steps(Pass& pass) {
     const int group_bits = thread_bits - column_bits(pass.levels);
@@ -80,12 +80,13 @@ class ColumnWorker {
   [[nodiscard]] __device__ bool two_rounds() const { return pass_.levels > round_levels; }
   [[nodiscard]] __device__ unsigned groups() const { return Shape::threads >> column_bits_; }
 
-  [[nodiscard]] __device__ __forceinline__ Place place_of(unsigned tile, unsigned lane) const {
-    if (pass_.backwards) tile = gridDim.x - 1 - tile;
+  [[nodiscard]] __device__ __forceinline__ Place place_of(unsigned number, unsigned lane) const {
+    const unsigned tile = pass_.order(number);
     const std::size_t column = (std::size_t{tile} << column_bits_) + (lane & ((1U << column_bits_) - 1));
     const auto [block, inside] = pass_.stride.divide(column);
     const int block_bits = pass_.row_levels - pass_.low_bit - pass_.levels;
-    return {static_cast<std::ptrdiff_t>(((column - inside) << pass_.levels) + inside + (block >> block_bits) * pass_.gap) +
+    return {static_cast<std::ptrdiff_t>(((column - inside) << pass_.levels) + inside +
+                                        (block >> block_bits) * pass_.gap) +
                 pass_.share().offset,
             static_cast<unsigned>(block) & ((1U << block_bits) - 1), column < pass_.columns};
   }
@@ -94,8 +95,11 @@ class ColumnWorker {
   template <class Word, class Use>
   __device__ __forceinline__ void for_each_place(Word* array, bool upper, const Use& use) const {
     if (!place_.present) return;
-    const auto first = reinterpret_cast<std::uintptr_t>(array + place_.start + (upper ? group_ : group_ * radix) * pass_.stride.value);
-    const auto step = [&](unsigned bit) { return (upper ? pass_.upper_steps : pass_.lower_steps)[bit_length(bit) - 1]; };
+    const auto first = reinterpret_cast<std::uintptr_t>(
+        array + place_.start + (upper ? group_ : group_ * radix) * pass_.stride.value);
+    const auto step = [&](unsigned bit) {
+      return (upper ? pass_.upper_steps : pass_.lower_steps)[bit_length(bit) - 1];
+    };
     MODULI_UNROLL
     for (int k = 0; k < radix; ++k) use(k, opaque(reinterpret_cast<Word*>(add_by_bits(first, k, step))));
   }
@@ -106,7 +110,8 @@ class ColumnWorker {
     const unsigned word = threadIdx.x << Shape::line_bits;
     const Place later = place_of(blockIdx.x + prefetch_tiles, word);
     const unsigned line = word >> column_bits_;
-    if (later.present && line >> pass_.levels == 0) prefetch(pass_.in + later.start + line * pass_.stride.value);
+    if (later.present && line >> pass_.levels == 0)
+      prefetch(pass_.in + later.start + line * pass_.stride.value);
   }
 
   __device__ __forceinline__ void store(bool upper) const {
@@ -119,7 +124,8 @@ class ColumnWorker {
     MODULI_UNROLL
     for (int k = 0; k < radix; ++k) words[k * Shape::threads + threadIdx.x] = x_[k];
     __syncthreads();
-    const auto* first = reinterpret_cast<const char*>(words + group_ * Shape::threads + (threadIdx.x - (group_ << column_bits_)));
+    const auto* first = reinterpret_cast<const char*>(words + group_ * Shape::threads +
+                                                      (threadIdx.x - (group_ << column_bits_)));
     const auto step = [&](unsigned bit) { return pass_.tile_steps[bit_length(bit) - 1]; };
     MODULI_UNROLL
     for (int k = 0; k < radix; ++k) x_[k] = *reinterpret_cast<const T*>(add_by_bits(first, k, step));

@@ -32,13 +32,16 @@ struct Triple {
     return of(word(0) - word(2) - word(3), word(1) + word(2));
   }
 
-#define MODULI_CHAIN(operation)                                                                          \
+#define MODULI_CHAIN(operation)                                                                              \
   asm("{" #operation ".cc.u32 %0, %0, %3;" #operation "c.cc.u32 %1, %1, %4;" #operation "c.s32 %2, %2, %5;}" \
-      : "+&r"(a.low), "+&r"(a.middle), "+r"(a.high)                                                        \
-      : "r"(b.low), "r"(b.middle), "r"(b.high));                                                         \
+      : "+&r"(a.low), "+&r"(a.middle), "+r"(a.high)                                                          \
+      : "r"(b.low), "r"(b.middle), "r"(b.high));                                                             \
   return a;
-  __device__ __forceinline__ friend Triple operator+(Triple a, Triple b) { MODULI_CHAIN(add) }
-  __device__ __forceinline__ friend Triple operator-(Triple a, Triple b) { MODULI_CHAIN(sub) }
+  __device__ __forceinline__ friend Triple operator+(Triple a, Triple b){
+      MODULI_CHAIN(add)} __device__ __forceinline__ friend Triple
+  operator-(Triple a, Triple b) {
+    MODULI_CHAIN(sub)
+  }
 #undef MODULI_CHAIN
 
   /// Times 2^bits, for bits below 96, and within 2^65. Shifting by bits % 32 must not overflow.
@@ -54,8 +57,10 @@ struct Triple {
   [[nodiscard]] __device__ __forceinline__ std::uint64_t word() const {
     std::uint64_t result;
     asm("{ .reg .u32 low, high, carry;"
-        "mad.lo.cc.u32 low, %3, 0xFFFFFFFF, %1; madc.hi.cc.u32 high, %3, 0xFFFFFFFF, %2; addc.u32 carry, 0, 0;"
-        "mad.lo.cc.u32 low, carry, 0xFFFFFFFF, low; madc.hi.u32 high, carry, 0xFFFFFFFF, high; mov.b64 %0, {low, high}; }"
+        "mad.lo.cc.u32 low, %3, 0xFFFFFFFF, %1; madc.hi.cc.u32 high, %3, 0xFFFFFFFF, %2; addc.u32 carry, 0, "
+        "0;"
+        "mad.lo.cc.u32 low, carry, 0xFFFFFFFF, low; madc.hi.u32 high, carry, 0xFFFFFFFF, high; mov.b64 %0, "
+        "{low, high}; }"
         : "=l"(result)
         : "r"(low), "r"(middle), "r"(high));
     return result;
@@ -145,9 +150,11 @@ class GoldilocksRounds {
     }
   }
 
-  /// Calls butterfly(a, b, the forward twiddle's logarithm) on the pairs that are Half apart, and so on to End.
+  /// Calls butterfly(a, b, the forward twiddle's logarithm) on the pairs that are Half apart, and so on to
+  /// End.
   template <int Half, int End, class Butterfly>
-  __device__ __forceinline__ static void for_each_level(Triple (&y)[radix], int levels, const Butterfly& butterfly) {
+  __device__ __forceinline__ static void for_each_level(Triple (&y)[radix], int levels,
+                                                        const Butterfly& butterfly) {
     if constexpr (Half != End) {
       if (levels >= round_levels || Half < 1 << levels) {
         MODULI_UNROLL

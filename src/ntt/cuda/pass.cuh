@@ -5,6 +5,18 @@
 
 namespace moduli::detail::cuda {
 
+/// Which tile a block takes. Going backwards, the blocks of a cluster keep their order.
+struct TileOrder {
+  unsigned flipped;
+  unsigned first;
+
+  static TileOrder of(const Launch& launch, bool backwards) {
+    return backwards ? TileOrder{0U - launch.cluster_blocks, static_cast<unsigned>(launch.blocks)}
+                     : TileOrder{};
+  }
+  __device__ unsigned operator()(unsigned block) const { return (block ^ flipped) + first; }
+};
+
 /// A row of blocks works on one prime's rows.
 template <class A>
 struct PrimeShare {
@@ -33,12 +45,12 @@ struct Pass {
   bool goes_up;
   bool is_signed;  ///< Of the caller's words.
   bool lazy;
-  bool backwards;  ///< Takes the last tile first.
+  TileOrder order;
   TableLayout tables;
 
   // A row pass has these.
-  std::size_t size;           ///< Of all a share's rows.
-  const T* factors;           ///< For a product: canonical transformed words. Null for a square.
+  std::size_t size;  ///< Of all a share's rows.
+  const T* factors;  ///< For a product: canonical transformed words. Null for a square.
   std::ptrdiff_t factor_gap;
   bool natural;  ///< The transformed side is in natural order. Needs rows no longer than a tile.
 

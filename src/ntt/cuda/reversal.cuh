@@ -4,7 +4,7 @@
 // changes places with that of the reversed middle, so both are read and written in whole lines.
 #pragma once
 
-#include "ntt/cuda/rounds.cuh"
+#include "ntt/cuda/pass.cuh"
 
 namespace moduli::detail::cuda {
 
@@ -19,19 +19,21 @@ struct Reversal {
   T* out;
   std::ptrdiff_t gap;
   int levels;
-  bool backwards;  ///< Takes the last square first.
+  TileOrder order;
   std::size_t size;
   Divisor width;
   std::ptrdiff_t offsets[max_shares];
 
   [[nodiscard]] __device__ std::ptrdiff_t start_of(std::size_t row) const {
-    return offsets[blockIdx.y] + static_cast<std::ptrdiff_t>(row) * (static_cast<std::ptrdiff_t>(width.value << levels) + gap);
+    return offsets[blockIdx.y] +
+           static_cast<std::ptrdiff_t>(row) * (static_cast<std::ptrdiff_t>(width.value << levels) + gap);
   }
 };
 
 /// For values that are lines of words. A thread takes a few words.
 template <class T>
-__global__ void __launch_bounds__(Reversal<T>::threads) line_reversal_kernel(const __grid_constant__ Reversal<T> pass) {
+__global__ void __launch_bounds__(Reversal<T>::threads)
+    line_reversal_kernel(const __grid_constant__ Reversal<T> pass) {
   constexpr int count = Reversal<T>::words_a_thread;
   std::ptrdiff_t places[count][2];
   T words[count][2];
@@ -41,7 +43,8 @@ __global__ void __launch_bounds__(Reversal<T>::threads) line_reversal_kernel(con
   for (int i = 0; i < count; ++i) {
     const std::size_t index = (std::size_t{blockIdx.x} * count + i) * Reversal<T>::threads + threadIdx.x;
     const auto [line, column] = pass.width.divide(index);
-    const unsigned ends[2] = {static_cast<unsigned>(line) & ((1U << pass.levels) - 1), reversed_bits(line, pass.levels)};
+    const unsigned ends[2] = {static_cast<unsigned>(line) & ((1U << pass.levels) - 1),
+                              reversed_bits(line, pass.levels)};
     swaps[i] = index < pass.size && ends[0] <= ends[1];
     MODULI_UNROLL
     for (int end = 0; end < 2; ++end) {
@@ -56,13 +59,14 @@ __global__ void __launch_bounds__(Reversal<T>::threads) line_reversal_kernel(con
 }
 
 template <class T>
-__global__ void __launch_bounds__(Reversal<T>::threads) reversal_kernel(const __grid_constant__ Reversal<T> pass) {
+__global__ void __launch_bounds__(Reversal<T>::threads)
+    reversal_kernel(const __grid_constant__ Reversal<T> pass) {
   constexpr int side_bits = Reversal<T>::side_bits;
   constexpr int side = Reversal<T>::side;
   constexpr int lines_at_once = Reversal<T>::threads / side;
   __shared__ T squares[2][side][side + 1];
 
-  const unsigned square = pass.backwards ? gridDim.x - 1 - blockIdx.x : blockIdx.x;
+  const unsigned square = pass.order(blockIdx.x);
   const int middle_bits = pass.levels - 2 * side_bits;
   const unsigned middles[2] = {square & ((1U << middle_bits) - 1), reversed_bits(square, middle_bits)};
   await_inputs();
@@ -80,9 +84,11 @@ __global__ void __launch_bounds__(Reversal<T>::threads) reversal_kernel(const __
       }
     }
   };
-  for_each_value(pass.in + start, [&](int which, unsigned line, const T& value) { squares[which][line][low] = value; });
+  for_each_value(pass.in + start,
+                 [&](int which, unsigned line, const T& value) { squares[which][line][low] = value; });
   __syncthreads();
-  for_each_value(pass.out + start, [&](int which, unsigned line, T& value) { value = squares[1 - which][low][line]; });
+  for_each_value(pass.out + start,
+                 [&](int which, unsigned line, T& value) { value = squares[1 - which][low][line]; });
 }
 
 }  // namespace moduli::detail::cuda

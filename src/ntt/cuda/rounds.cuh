@@ -90,11 +90,14 @@ struct NodeTable {
 
 /// An arithmetic may do whole rounds itself. Slot k of a node then holds the factor of value k.
 template <class A>
-concept HasOwnRounds = requires { A::root_bits; };
+concept HasOwnRounds = requires {
+  A::root_bits;
+};
 
 /// Where each table starts, in packs.
 struct TableLayout {
   unsigned rounds[max_rounds];
+  unsigned node_masks[max_rounds];
   /// If there are twists, rounds 0 and 1 have only the first tile's nodes. Substituting u x for x turns any
   /// other tile's into those. For each tile, the first table has u^k, and the second u^(16 k).
   unsigned twists[2];
@@ -118,9 +121,9 @@ struct Twiddles {
 
   /// The last `levels` levels of a round, or all four if there are more.
   template <bool Inverse>
-  __device__ __forceinline__ void round(const A& arithmetic, Values<typename A::Lane>& x, int number, unsigned node, int levels) const {
-    if (is_twisted(number)) node &= (radix * radix - 1) >> number * round_levels;
-    const auto read = of_round(number).reader(node);
+  __device__ __forceinline__ void round(const A& arithmetic, Values<typename A::Lane>& x, int number,
+                                        unsigned node, int levels) const {
+    const auto read = of_round(number).reader(node & layout.node_masks[number]);
     const auto twiddle = [&](int level, int block) { return read((1 << level) + block); };
     if constexpr (HasOwnRounds<A>) {
       if (levels > 0) Inverse ? A::inverse_round(x, read, levels) : A::forward_round(x, read, levels);
@@ -145,8 +148,8 @@ struct Field {
   union {
     A arithmetic;
   };
-  T high_bits;  ///< Those above the prime's. A word with none of them is below 2p.
-  T multiple;   ///< Of the prime: the largest that a word holds.
+  T high_bits;                        ///< Those above the prime's. A word with none of them is below 2p.
+  T multiple;                         ///< Of the prime: the largest that a word holds.
   typename NodeTable<A>::Item scale;  ///< Ends the inverse.
 
   Field() {}  // For a pass's unused shares.
@@ -164,7 +167,8 @@ struct Field {
     for (int k = 0; k < Count; ++k) all |= x[k];
     if ((all & high_bits) == 0) return;
     MODULI_UNROLL
-    for (int k = 0; k < Count; ++k) x[k] = arithmetic.reduce(is_signed && x[k] >> (width<T> - 1) != 0 ? x[k] + multiple : x[k]);
+    for (int k = 0; k < Count; ++k)
+      x[k] = arithmetic.reduce(is_signed && x[k] >> (width<T> - 1) != 0 ? x[k] + multiple : x[k]);
   }
 
   template <int Count>

@@ -21,11 +21,11 @@ class RowWorker {
   __device__ __forceinline__ void descend() {
     if (clustered()) {
       DownBox::open(tile_size * sizeof(T));
-      across_cluster([&](auto layout) { load(layout, cluster_start()); });
+      across_cluster([&](auto layout) { load(layout, cluster_tile()); });
     } else if (levels_from<2>() > 0) {
-      load(RoundLayout<2>(), start());
+      load(RoundLayout<2>(), tile());
     } else {
-      load(RoundLayout<1>(), start());
+      load(RoundLayout<1>(), tile());
     }
     prefetch_later_tile();
     if (pass_.is_outermost()) field().begin_forward(x_, pass_.is_signed);
@@ -72,16 +72,16 @@ class RowWorker {
     }
     if (pass_.is_outermost()) field().end_inverse(x_);
     if (clustered()) {
-      across_cluster([&](auto layout) { store(layout, cluster_start()); });
+      across_cluster([&](auto layout) { store(layout, cluster_tile()); });
     } else if (levels_from<2>() > 0) {
-      store(RoundLayout<2>(), start());
+      store(RoundLayout<2>(), tile());
     } else {
-      store(RoundLayout<1>(), start());
+      store(RoundLayout<1>(), tile());
     }
   }
 
   __device__ __forceinline__ void load_transformed() {
-    load(WholeLines(), start());
+    load(WholeLines(), tile());
     prefetch_later_tile();
     field().begin_inverse(x_, pass_.is_signed);
     Tile<T>::put(WholeLines(), x_);
@@ -105,7 +105,7 @@ class RowWorker {
     } else {
       Tile<T>::exchange(RoundLayout<0>(), WholeLines(), x_);
     }
-    store(WholeLines(), start());
+    store(WholeLines(), tile());
   }
 
   /// The other factor comes through the tile, since the registers cannot hold both.
@@ -113,9 +113,10 @@ class RowWorker {
     if (pass_.factors != nullptr) {
       __syncwarp();
       const WholeLines lines;
-      for_each_place(lines, pass_.factors + pass_.share().factor_offset, start(), pass_.factor_gap, [&](int k, const T* word) {
-        Tile<T>::at(lines, k) = arithmetic().enter(is_present(lines, k) ? *word : 0);
-      });
+      for_each_place(lines, pass_.factors + pass_.share().factor_offset, tile(), pass_.factor_gap,
+                     [&](int k, const T* word) {
+                       Tile<T>::at(lines, k) = arithmetic().enter(is_present(lines, k) ? *word : 0);
+                     });
       __syncwarp();
     } else {
       Tile<T>::put(RoundLayout<0>(), x_);
@@ -141,21 +142,15 @@ class RowWorker {
     return Long && Round < 3 ? round_levels : pass_.levels - Round * round_levels;
   }
 
-  /// Going backwards, the blocks of a cluster keep their order.
-  [[nodiscard]] __device__ std::size_t start_of(unsigned block) const {
-    if (!Long || !pass_.backwards) return std::size_t{block} * tile_size;
-    return std::size_t{(gridDim.x - 1 - block) ^ ((1U << (pass_.levels - tile_levels)) - 1)} * tile_size;
-  }
-  [[nodiscard]] __device__ std::size_t start() const { return start_of(blockIdx.x); }
-  [[nodiscard]] __device__ std::size_t cluster_start() const {
-    return start() >> pass_.levels << pass_.levels;
+  [[nodiscard]] __device__ unsigned tile() const { return pass_.order(blockIdx.x); }
+  [[nodiscard]] __device__ unsigned cluster_tile() const {
+    return tile() & ~0U << (pass_.levels - tile_levels);
   }
 
-  /// A thread has the same node in the layouts of all the rounds below.
+  /// A thread has the same node in the layouts of all the rounds below. The bits of its row are above it.
   template <int Round>
   [[nodiscard]] __device__ unsigned node() const {
-    const unsigned first = static_cast<unsigned>(start()) + (Round < 2 ? RoundLayout<0>().first() : 0);
-    return (first & ((1U << pass_.row_levels) - 1)) >> (Round + 1) * round_levels;
+    return (tile() * tile_threads + (Round < 2 ? threadIdx.x : 0)) >> Round * round_levels;
   }
 
   template <int Round>
@@ -172,8 +167,10 @@ class RowWorker {
   /// registers have no room for it.
   __device__ __forceinline__ void twist(const Twiddles<A>& twiddles) {
     if (!Long || !twiddles.layout.twisted) return;
-    const T low = arithmetic().mul(arithmetic().enter_inverse(1), twiddles.twists(0).at(node<2>(), threadIdx.x % radix));
-    const T both = arithmetic().mul(low, twiddles.twists(1).at(node<2>(), threadIdx.x / radix));
+    const unsigned number = node<2>() & twiddles.layout.node_masks[2];
+    const T low =
+        arithmetic().mul(arithmetic().enter_inverse(1), twiddles.twists(0).at(number, threadIdx.x % radix));
+    const T both = arithmetic().mul(low, twiddles.twists(1).at(number, threadIdx.x / radix));
     const auto power = arithmetic().prepare(arithmetic().leave_product(both));
     T* word = &Tile<T>::at(RoundLayout<2>(), 0);
     constexpr unsigned step = padded<T>(tile_threads);
@@ -184,7 +181,8 @@ class RowWorker {
   /// Whether value k lies inside the array, whose last tile may be short.
   template <class Layout>
   [[nodiscard]] __device__ bool is_present(Layout layout, int k) const {
-    const auto count = static_cast<int>(min(pass_.size - start(), std::size_t{tile_size}));
+    const auto count =
+        static_cast<int>(min(pass_.size - std::size_t{tile()} * tile_size, std::size_t{tile_size}));
     return Long || static_cast<int>(layout.step(k)) < count - static_cast<int>(layout.first());
   }
 
@@ -193,23 +191,36 @@ class RowWorker {
     return static_cast<std::ptrdiff_t>(index) + static_cast<std::ptrdiff_t>(index >> pass_.row_levels) * gap;
   }
 
+  /// The same for a place in a tile, or in the cluster that starts with it.
+  [[nodiscard]] __device__ std::ptrdiff_t place_of(unsigned number, unsigned inside,
+                                                   std::ptrdiff_t gap) const {
+    const std::size_t index = std::size_t{number} * tile_size + inside;
+    return Long ? index + (number >> (pass_.row_levels - tile_levels)) * gap : place_of(index, gap);
+  }
+
   /// Calls use(k, where value k is).
   template <class Layout, class Pointer, class Use>
-  __device__ __forceinline__ void for_each_place(Layout layout, Pointer array, std::size_t origin, std::ptrdiff_t gap, const Use& use) const {
-    const Pointer first = opaque(array + (Long ? place_of(origin, gap) + layout.first() : place_of(origin + layout.first(), gap)));
+  __device__ __forceinline__ void for_each_place(Layout layout, Pointer array, unsigned origin,
+                                                 std::ptrdiff_t gap, const Use& use) const {
+    const Pointer first = opaque(array + place_of(origin, layout.first(), gap));
     const auto offset = [&](int bit) { return place_of(layout.step(bit), gap); };
-    MODULI_UNROLL
-    for (int k = 0; k < radix; ++k) use(k, Long ? first + layout.step(k) : add_by_bits(first, k, offset));
+    if (Long || gap == 0) {
+      MODULI_UNROLL
+      for (int k = 0; k < radix; ++k) use(k, first + layout.step(k));
+    } else {
+      MODULI_UNROLL
+      for (int k = 0; k < radix; ++k) use(k, opaque(add_by_bits(first, k, offset)));
+    }
   }
 
   template <class Layout>
-  __device__ __forceinline__ void load(Layout layout, std::size_t origin) {
+  __device__ __forceinline__ void load(Layout layout, unsigned origin) {
     for_each_place(layout, pass_.in + pass_.share().offset, origin, pass_.gap,
                    [&](int k, const T* word) { x_[k] = is_present(layout, k) ? *word : 0; });
   }
 
   template <class Layout>
-  __device__ __forceinline__ void store(Layout layout, std::size_t origin) {
+  __device__ __forceinline__ void store(Layout layout, unsigned origin) {
     for_each_place(layout, pass_.out + pass_.share().offset, origin, pass_.gap, [&](int k, T* word) {
       if (is_present(layout, k)) *word = x_[k];
     });
@@ -219,7 +230,7 @@ class RowWorker {
     const unsigned block = blockIdx.x + prefetch_tiles;
     const unsigned offset = threadIdx.x * (line_bytes / sizeof(T));
     if (block + 1 >= gridDim.x || offset >= tile_size) return;
-    prefetch(pass_.in + pass_.share().offset + (Long ? place_of(start_of(block), pass_.gap) + offset : place_of(start_of(block) + offset, pass_.gap)));
+    prefetch(pass_.in + pass_.share().offset + place_of(pass_.order(block), offset, pass_.gap));
   }
 
   /// Calls work(layout) with the cluster's size as a constant, which makes every offset one too.
@@ -237,14 +248,15 @@ class RowWorker {
 };
 
 /// As many blocks as leave each thread the registers that it needs. Doubles need more than 64-bit integers.
-template <class A>
-inline constexpr int resident_row_blocks = A::max_bits <= 32   ? 5
-                                           : A::max_bits <= 50 || HasOwnRounds<A> ? 3
-                                           : A::max_bits <= 64 ? 4
-                                                               : 1;
+/// Several shares' constants take more.
+template <class A, int Shares>
+inline constexpr int resident_row_blocks = A::max_bits <= 32  ? (Shares == 1 ? 6 : 5)
+                                           : A::max_bits > 64 ? 1
+                                           : A::max_bits <= 50 || HasOwnRounds<A> || Shares > 1 ? 3
+                                                                                                : 4;
 
 template <class A, int Shares, bool Long>
-__global__ void __launch_bounds__(tile_threads, resident_row_blocks<A> - (Shares > 1 && resident_row_blocks<A> > 3))
+__global__ void __launch_bounds__(tile_threads, resident_row_blocks<A, Shares>)
     row_kernel(const __grid_constant__ Pass<A, Shares> pass) {
   RowWorker<A, Shares, Long> worker(pass);
   await_inputs();

@@ -31,7 +31,8 @@ class SpreadWorker {
     constexpr int top = spread_levels - 1;
     load_twiddles(goes_down ? pass_.down() : pass_.up());
     await();
-    for_each_place(in + pass_.share().offset, goes_down ? top : column_bits_, pass_.gap, [&](int k, const T* word) { x_[k] = *word; });
+    for_each_place(in + pass_.share().offset, goes_down ? top : column_bits_, pass_.gap,
+                   [&](int k, const T* word) { x_[k] = *word; });
     if (goes_down) {
       if (upper_) field.begin_forward(x_, pass_.is_signed);
       descend(field.arithmetic);
@@ -48,7 +49,8 @@ class SpreadWorker {
       ascend(field.arithmetic);
       if (upper_) field.end_inverse(x_);
     }
-    for_each_place(pass_.out + pass_.share().offset, goes_up ? top : column_bits_, pass_.gap, [&](int k, T* word) { *word = x_[k]; });
+    for_each_place(pass_.out + pass_.share().offset, goes_up ? top : column_bits_, pass_.gap,
+                   [&](int k, T* word) { *word = x_[k]; });
   }
 
  private:
@@ -60,11 +62,13 @@ class SpreadWorker {
   /// In the row.
   [[nodiscard]] __device__ unsigned index_of(unsigned place) const {
     if (!upper_) return (tile_ << spread_levels) + place;
-    return (place >> column_bits_ << spread_levels) + (tile_ << column_bits_) + (place & ((1U << column_bits_) - 1));
+    return (place >> column_bits_ << spread_levels) + (tile_ << column_bits_) +
+           (place & ((1U << column_bits_) - 1));
   }
 
   template <class Pointer, class Use>
-  __device__ __forceinline__ void for_each_place(Pointer array, int bit, std::ptrdiff_t gap, const Use& use) const {
+  __device__ __forceinline__ void for_each_place(Pointer array, int bit, std::ptrdiff_t gap,
+                                                 const Use& use) const {
     array += row_ * ((std::ptrdiff_t{1} << pass_.row_levels) + gap);
     MODULI_UNROLL
     for (int k = 0; k < 2; ++k) use(k, array + index_of(place_of(bit, k)));
@@ -77,7 +81,8 @@ class SpreadWorker {
       const unsigned index_bit = upper_ ? bit + spread_levels - column_bits_ : bit;
       const unsigned block = index_of(place_of(bit, 0)) >> (index_bit + 1);
       const unsigned level = round_levels - 1 - index_bit % round_levels;
-      twiddles_[bit] = twiddles.of_round(index_bit / round_levels).at(block >> level, (1U << level) + (block & ((1U << level) - 1)));
+      twiddles_[bit] = twiddles.of_round(index_bit / round_levels)
+                           .at(block >> level, (1U << level) + (block & ((1U << level) - 1)));
     }
   }
 
@@ -100,9 +105,10 @@ class SpreadWorker {
   }
 
   __device__ __forceinline__ void multiply(const A& arithmetic) {
-    for_each_place(pass_.factors + pass_.share().factor_offset, 0, pass_.factor_gap, [&](int k, const T* word) {
-      x_[k] = arithmetic.product(x_[k], pass_.factors == nullptr ? x_[k] : arithmetic.enter(*word));
-    });
+    for_each_place(
+        pass_.factors + pass_.share().factor_offset, 0, pass_.factor_gap, [&](int k, const T* word) {
+          x_[k] = arithmetic.product(x_[k], pass_.factors == nullptr ? x_[k] : arithmetic.enter(*word));
+        });
   }
 
   /// Each thread overwrites only what it last read, so one barrier is enough.
@@ -123,15 +129,17 @@ class SpreadWorker {
 };
 
 template <class A, int Shares>
-__global__ void __launch_bounds__(spread_threads) spread_kernel(const __grid_constant__ Pass<A, Shares> pass) {
+__global__ void __launch_bounds__(spread_threads)
+    spread_kernel(const __grid_constant__ Pass<A, Shares> pass) {
 #pragma unroll 1
   for (int phase = pass.first_phase; phase <= pass.last_phase; ++phase) {
     const bool is_first = phase == pass.first_phase;
-    SpreadWorker<A, Shares>(pass, phase != 1).run(is_first ? pass.in : pass.out, pass.goes_down && phase < 2, pass.goes_up && phase > 0, [&] {
-      if (!is_first) return await_cluster();
-      await_inputs();
-      allow_next_launch();
-    });
+    SpreadWorker<A, Shares>(pass, phase != 1)
+        .run(is_first ? pass.in : pass.out, pass.goes_down && phase < 2, pass.goes_up && phase > 0, [&] {
+          if (!is_first) return await_cluster();
+          await_inputs();
+          allow_next_launch();
+        });
   }
 }
 

@@ -66,19 +66,28 @@ class Tables {
     const int rounds = (levels + round_levels - 1) / round_levels;
     const auto nodes_of = [&](int round) {
       const int table_levels = layout_.twisted && round < 2 ? tile_levels : levels;
-      return std::max(1U << std::max(table_levels - (round + 1) * round_levels, 0), round == 0 ? warp_threads : 1U);
+      return 1U << std::max(table_levels - (round + 1) * round_levels, 0);
     };
     unsigned packs = 0;
-    const auto place = [&](unsigned nodes) { return std::exchange(packs, packs + nodes * NodeTable<A>::node_packs); };
-    for (int round = 0; round < rounds; ++round) layout_.rounds[round] = place(nodes_of(round));
+    const auto place = [&](unsigned nodes) {
+      return std::exchange(packs, packs + nodes * NodeTable<A>::node_packs);
+    };
+    for (int round = 0; round < rounds; ++round) {
+      // The innermost table is whole warps.
+      layout_.rounds[round] =
+          place(round == 0 ? std::max<unsigned>(nodes_of(0), warp_threads) : nodes_of(round));
+      layout_.node_masks[round] = nodes_of(round) - 1;
+    }
     for (int round = 0; layout_.twisted && round < 2; ++round) layout_.twists[round] = place(nodes_of(2));
     memory_ = DeviceArray<typename NodeTable<A>::Packed>(packs, device);
 
     const Twiddles<A> all{data(), layout_};
     for (int round = 0; round < rounds; ++round) {
-      for_each(nodes_of(round) * radix, FillTable<A>{arithmetic, root, shift, levels, round, false, all.of_round(round)}, stream);
+      for_each(nodes_of(round) * radix,
+               FillTable<A>{arithmetic, root, shift, levels, round, false, all.of_round(round)}, stream);
       if (!all.is_twisted(round)) continue;
-      for_each(nodes_of(2) * radix, FillTable<A>{arithmetic, root, shift, levels, round, true, all.twists(round)}, stream);
+      for_each(nodes_of(2) * radix,
+               FillTable<A>{arithmetic, root, shift, levels, round, true, all.twists(round)}, stream);
     }
   }
 

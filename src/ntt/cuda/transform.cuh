@@ -31,9 +31,10 @@ class Transform final : public GpuNtt<typename A::Lane> {
         down_(plain_.arithmetic, spec.root, spec.shift, levels_, device, set_up.get()),
         up_(plain_.arithmetic, prime_.pow(spec.root, -1), prime_.pow(spec.shift, -1), levels_, device,
             set_up.get()) {
-    if constexpr (tile_bytes<T> > 48 << 10) {
+    if constexpr (tile_bytes < T >> 48 << 10) {
       for (const int levels : {1, tile_levels}) {
-        check(cudaFuncSetAttribute(row_kernel_for(levels), cudaFuncAttributeMaxDynamicSharedMemorySize, tile_bytes<T>));
+        check(cudaFuncSetAttribute(row_kernel_for(levels), cudaFuncAttributeMaxDynamicSharedMemorySize,
+                                   tile_bytes<T>));
       }
     }
     row_levels_ = choose_row_levels();
@@ -71,21 +72,21 @@ class Transform final : public GpuNtt<typename A::Lane> {
       pass_.goes_up = call.work == NttWork::inverse || call.work >= NttWork::square;
       pass_.is_signed = call.source_is_signed;
       pass_.lazy = call.work == NttWork::lazy_forward;
-      pass_.backwards = true;
       pass_.tables = plan.down_.layout();
       pass_.size = call.rows * call.width << plan.levels_;
       pass_.factors = call.factors;
       pass_.factor_gap = call.factor_gap;
       for (unsigned i = 0; i < shares_; ++i) {
         const auto& own = static_cast<const Transform&>(*shares[i].tables);
-        pass_.shares[i] = {call.work >= NttWork::square ? own.product_ : own.plain_, own.down_.data(), own.up_.data(),
-                           shares[i].offset, shares[i].factor_offset};
+        pass_.shares[i] = {call.work >= NttWork::square ? own.product_ : own.plain_, own.down_.data(),
+                           own.up_.data(), shares[i].offset, shares[i].factor_offset};
       }
     }
 
     void run() {
       const bool natural = plan_.natural_ && call_.work < NttWork::prepare;
-      const bool spreads = !HasOwnRounds<A> && call_.width == 1 && plan_.levels_ > spread_levels && plan_.levels_ <= 2 * spread_levels && pass_.size * shares_ <= most_spread_words;
+      const bool spreads = !HasOwnRounds<A> && call_.width == 1 && plan_.levels_ > spread_levels &&
+                           plan_.levels_ <= 2 * spread_levels && pass_.size * shares_ <= most_spread_words;
       pass_.natural = natural && !spreads && bottom_ == plan_.levels_ && bottom_ <= tile_levels;
       const bool reverses = natural && !pass_.natural && plan_.levels_ > 1;
       if (reverses && pass_.goes_up) reverse();
@@ -128,14 +129,17 @@ class Transform final : public GpuNtt<typename A::Lane> {
         for (int phase = pass_.goes_down ? 0 : 1; phase <= last; phase = pass_.last_phase + 1) {
           pass_.first_phase = phase;
           pass_.last_phase = clustered ? last : phase;
-          launch({pass_.size >> spread_levels, spread_threads, stream_, plan_.hopper_, 0, clustered ? tiles : 1}, spread_kernel<A, Count>, pass_);
+          launch(
+              {pass_.size >> spread_levels, spread_threads, stream_, plan_.hopper_, 0, clustered ? tiles : 1},
+              spread_kernel<A, Count>, pass_);
         }
       }
     }
 
     void reverse() {
       using Moves = Reversal<T>;
-      Moves moves{pass_.in, pass_.out, pass_.gap, plan_.levels_, pass_.backwards, pass_.size, Divisor::of(call_.width), {}};
+      Moves moves{pass_.in, pass_.out, pass_.gap, plan_.levels_, {}, pass_.size, Divisor::of(call_.width),
+                  {}};
       for (unsigned i = 0; i < shares_; ++i) moves.offsets[i] = pass_.shares[i].offset;
       const bool lines = call_.width > 1;
       const std::size_t words = lines ? Moves::threads * Moves::words_a_thread : Moves::side * Moves::side;
@@ -146,7 +150,7 @@ class Transform final : public GpuNtt<typename A::Lane> {
     template <class Arguments>
     void launch(Launch shape, void (*kernel)(Arguments), Arguments& arguments) {
       shape.block_rows = shares_;
-      arguments.backwards = pass_.backwards = !pass_.backwards;
+      arguments.order = TileOrder::of(shape, std::exchange(backwards_, !backwards_));
       shape(kernel, arguments);
       pass_.in = pass_.out;
     }
@@ -156,11 +160,14 @@ class Transform final : public GpuNtt<typename A::Lane> {
     unsigned shares_;
     Stream stream_;
     int bottom_;  // The levels of the row pass. The columns of a matrix have none.
+    bool backwards_ = false;
     Pass<A, Count> pass_;
   };
 
   template <int Count = 1>
-  static auto row_kernel_for(int levels) { return levels >= tile_levels ? row_kernel<A, Count, true> : row_kernel<A, Count, false>; }
+  static auto row_kernel_for(int levels) {
+    return levels >= tile_levels ? row_kernel<A, Count, true> : row_kernel<A, Count, false>;
+  }
 
   [[nodiscard]] Launch row_launch(std::size_t size, int levels, Stream stream) const {
     return {(size + tile_size - 1) / tile_size,    tile_threads, stream, hopper_, tile_bytes<T>,
@@ -170,7 +177,8 @@ class Transform final : public GpuNtt<typename A::Lane> {
   [[nodiscard]] bool rows_can_take(int levels) const {
     if (levels <= tile_levels) return true;
     if (!hopper_ || levels > max_row_levels) return false;
-    return fits_cluster(row_kernel_for(levels), levels) && fits_cluster(row_kernel_for<max_shares<A>>(levels), levels);
+    return fits_cluster(row_kernel_for(levels), levels) &&
+           fits_cluster(row_kernel_for<max_shares<A>>(levels), levels);
   }
 
   template <class Kernel>
@@ -219,6 +227,7 @@ std::unique_ptr<const GpuNtt<T>> make_transform(const NttSpec<T>& spec, Device d
 }
 
 /// Null for any other prime, and for roots that its rounds do not take.
-std::unique_ptr<const GpuNtt<std::uint64_t>> make_goldilocks_transform(const NttSpec<std::uint64_t>& spec, Device device);
+std::unique_ptr<const GpuNtt<std::uint64_t>> make_goldilocks_transform(const NttSpec<std::uint64_t>& spec,
+                                                                       Device device);
 
 }  // namespace moduli::detail::cuda

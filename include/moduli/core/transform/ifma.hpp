@@ -89,7 +89,9 @@ class IfmaArithmetic : public PrimeField<L> {
   }
 
   /// w R / p, rounded down.
-  [[nodiscard]] MODULI_INLINE Words first_digit(Words w) const { return low(mul(w, r_), minus_inverse_.quotient); }
+  [[nodiscard]] MODULI_INLINE Words first_digit(Words w) const {
+    return low(mul(w, r_), minus_inverse_.quotient);
+  }
 
  private:
   MODULI_FN static u128 square(u128 x, Lane prime) { return x * x % prime; }
@@ -121,7 +123,8 @@ class IfmaArithmetic : public PrimeField<L> {
 };
 
 /// For primes below 2^Bits, with Bits 45 or 47, Shoup's product has a shorter chain and copies no register.
-/// It is below 2p, and only the low 52 bits of a value count. The innermost level keeps the canonical product.
+/// It is below 2p, and only the low 52 bits of a value count. The innermost level keeps the canonical
+/// product.
 ///
 /// A forward layer moves a value by less than 2p. At 45 bits, values start within 2p of R / 2, which leaves
 /// room for 30 layers. At 47, a network of up to seven layers starts within R / 32 + p / 2 of R / 2.
@@ -140,18 +143,22 @@ class RoomyIfmaArithmetic : public IfmaArithmetic<L> {
         start_(L::splat((Base::radix / 2 - prime / 2) / prime * prime)),
         reciprocal_(L::splat(Base::radix / prime)) {
     for (int i = 0; i < 16; ++i) {
-      const Lane size = (Lane(i < 8 ? 15 - 2 * i : 2 * i - 15) * (Base::radix / 32) + prime / 2) / prime * prime;
+      const Lane size =
+          (Lane(i < 8 ? 15 - 2 * i : 2 * i - 15) * (Base::radix / 32) + prime / 2) / prime * prime;
       corrections_[i / 8][i % 8] = i < 8 ? size : 0 - size;
     }
   }
 
   [[nodiscard]] MODULI_INLINE Words enter(Words word) const { return word + start_; }
   [[nodiscard]] MODULI_INLINE Words difference(Words x, Words y) const { return L::whole(x + bound_) - y; }
-  [[nodiscard]] MODULI_INLINE Twiddle<Words> prepare_outer(Words w) const { return {w, this->first_digit(w)}; }
+  [[nodiscard]] MODULI_INLINE Twiddle<Words> prepare_outer(Words w) const {
+    return {w, this->first_digit(w)};
+  }
 
   MODULI_INLINE void forward(Words& x, Words& y, Twiddle<Words> w, Step step) const {
     if (step.is_innermost) return this->add_and_subtract(x, y, w);
-    if (Bits > 45 && step.layer == 0 && !step.x_is_entered) x += L::look_up(corrections_[0], corrections_[1], x >> 48);
+    if (Bits > 45 && step.layer == 0 && !step.x_is_entered)
+      x += L::look_up(corrections_[0], corrections_[1], x >> 48);
     const Words twice = L::whole(x + x);
     x = add_product(x, y, w);
     y = twice - x;
@@ -166,7 +173,8 @@ class RoomyIfmaArithmetic : public IfmaArithmetic<L> {
       if (operands > half_room) operands /= half_room;
     }
     const bool reduces = 2 * operands > (step.layer + 1 == step.layers ? 8 : half_room);
-    x = reduces ? L::add_product_low52(total, L::add_product_high52(Words{}, total, reciprocal_), minus_p_) : total;
+    x = reduces ? L::add_product_low52(total, L::add_product_high52(Words{}, total, reciprocal_), minus_p_)
+                : total;
   }
 
  private:
@@ -182,7 +190,8 @@ class RoomyIfmaArithmetic : public IfmaArithmetic<L> {
   Words bound_;
   Words start_;
   Words reciprocal_;
-  Words corrections_[2];  // For each sixteenth of the numbers below R, the multiple of p that best centres it.
+  Words
+      corrections_[2];  // For each sixteenth of the numbers below R, the multiple of p that best centres it.
 };
 
 }  // namespace moduli::detail

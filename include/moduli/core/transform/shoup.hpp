@@ -27,7 +27,9 @@ class ShoupArithmetic : public PrimeField<L> {
   [[nodiscard]] MODULI_INLINE Words enter(Words word) const { return word; }
   [[nodiscard]] MODULI_INLINE Words enter_inverse(Words word) const { return below_bound<2>(word); }
   [[nodiscard]] MODULI_INLINE Words leave(Words x) const { return leave_product(below_bound<2 * slack>(x)); }
-  [[nodiscard]] MODULI_INLINE Words leave_lazily(Words x) const { return slack > 2 ? below_bound<2 * slack>(x) : x; }
+  [[nodiscard]] MODULI_INLINE Words leave_lazily(Words x) const {
+    return slack > 2 ? below_bound<2 * slack>(x) : x;
+  }
   [[nodiscard]] MODULI_INLINE Words leave_product(Words x) const {
     if constexpr (slack > 2) x = L::reduce_once(x, p() + p());
     if constexpr (slack > 1) x = L::reduce_once(x, p());
