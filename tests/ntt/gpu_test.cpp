@@ -101,9 +101,11 @@ TEST_F(OnGpu, MultipliesByAnOperandThatOverlapsTheOutput) {
 }
 
 TEST_F(OnGpu, ConvolvesOverItsOperandsWithOrWithoutAWorkspace) {
-  constexpr std::size_t size_a = 5000;
   constexpr std::size_t size_b = 70;
-  for (const uint64_t m : {998'244'353, 1'000'000'007}) {
+  for (const auto& [m, size_a] : {std::pair<uint64_t, std::size_t>{998'244'353, 5000},
+                                  {1'000'000'007, 5000},
+                                  {12'289, 5000},
+                                  {1000, 5'000'000}}) {
     const std::vector input = random_words<uint64_t>(random, size_a + size_b - 1);
     const std::vector expected = convolve(std::span(input).first(size_a), std::span(input).last(size_b), m);
     const DeviceArray<std::byte> scratch(convolve_workspace_bytes({size_a}, {size_b}, m));
@@ -160,6 +162,10 @@ TEST_F(OnGpu, IsCapturedInAGraphFromItsFirstCall) {
     convolve(all.subspan(0, 100), all.subspan(100, 100), all.subspan(200, 199), 1'000'000'007, on...);
     matpow(shaped(all.subspan(0, 400), {20, 20}), 3, all.subspan(0, 400), 1000, on...);
     sum(all, all.subspan(7, 1), 1000, on...);
+    const Output rows = shaped(all, {n / 256, 2, 256});
+    moduli::ntt(rows, rows, std::array{7681, 12'289}, {}, on...);
+    const Output columns(shaped(all, {n / 8, 16}).swapped(0, 1));
+    extend(columns.slice(1, 0, n / 32), columns, 998'244'353, {.shift = 3}, on...);
   };
   cudaGraph_t graph = nullptr;
   cudaGraphExec_t replay = nullptr;
@@ -168,7 +174,7 @@ TEST_F(OnGpu, IsCapturedInAGraphFromItsFirstCall) {
   ASSERT_EQ(cudaStreamEndCapture(stream, &graph), cudaSuccess);
   ASSERT_EQ(cudaGraphInstantiate(&replay, graph, 0), cudaSuccess);
   // Other transforms push the graph's out of the cache, and would take their memory.
-  for (const u128 prime : ntt_primes(50, 256, 70)) {
+  for (const u128 prime : ntt_primes(50, 256, 1100)) {
     convolve(std::span(expected).first(100), std::span(expected).last(100), prime,
              {.device = Device::cuda()});
   }
