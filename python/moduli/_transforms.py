@@ -133,7 +133,8 @@ class Prepared:
         self._native = _native.Prepared(
             rows, moduli, _options(call, None, shift, wrap, "natural"), call.where
         )
-        self._primes = call.host_moduli().tolist()
+        primes = call.host_moduli()
+        self._primes = (primes if primes.shape[-1:] in ((), (1,)) else primes[..., None]).tolist()
 
     @property
     def shape(self) -> tuple[int, ...]:
@@ -142,7 +143,7 @@ class Prepared:
     def multiply(self, a: Integers, *, out: Any = None) -> Any:
         """The products with the rows of a. The other axes broadcast."""
         call = Call((a,), self._primes, out, None)
-        rows = call.exact(0) or call.rows(-1)[0]
+        rows = call.residues(0)
         if rows.shape[-1:] != self.shape[-1:]:
             raise ValueError(f"the shapes are {rows.shape} and {self.shape}: give both rows of one length")
         shape = np.broadcast_shapes(rows.shape, self.shape)

@@ -2,7 +2,6 @@
 
 #include <algorithm>
 #include <bit>
-#include <cmath>
 
 #include "moduli/convolve.hpp"
 
@@ -12,7 +11,7 @@ namespace {
 
 using std::size_t;
 
-/// In one value's share of a level of a transform, as measured.
+/// As measured.
 struct Costs {
   double pass;  // Of loading or storing a value.
   double fold;  // Of adding one to another.
@@ -20,26 +19,23 @@ struct Costs {
 };
 constexpr Costs on_cpu{3, 3, 3000};
 constexpr Costs on_gpu{6, 3, 2e7};
+constexpr double cosets_cost = 2e5;  // Of setting them up.
 
 // The runs of a row that a strip crosses must stay in the cache, and hold whole vectors.
 constexpr size_t most_runs = 32;
 constexpr size_t shortest_run = 64;
-
-struct Priced {
-  Cut cut;
-  double cost;
-};
+constexpr size_t shortest_coset = 4096;
 
 class Planner {
  public:
   Planner(bool gpu, size_t order, u128 cosets)
       : costs_(gpu ? on_gpu : on_cpu), order_(order), cosets_(cosets) {}
 
-  [[nodiscard]] std::optional<Priced> cheapest_cut(const Problem& problem) const {
+  [[nodiscard]] std::optional<Layout> cheapest_cut(const Problem& problem) const {
     const size_t size = convolve_size(problem.size_a, problem.size_b, {.wrap = problem.wrap});
     const size_t terms = problem.size_a + problem.size_b - 1;
     const bool negates = problem.wrap == Wrap::negacyclic;
-    std::optional<Priced> best;
+    std::optional<Layout> best;
     const auto consider = [&](const Cut& cut) {
       const double cost = cost_of(cut.pieces, problem);
       if (!best || cost < best->cost) best = {cut, cost};
@@ -50,8 +46,7 @@ class Planner {
     }
     const size_t whole = std::bit_ceil(terms);
     const bool has_roots = whole <= order_;
-    // Setting up cosets takes as long as a product of a few thousand terms.
-    const size_t shortest = has_roots ? std::min(whole, shortest_run) : 4096;
+    const size_t shortest = has_roots ? std::min(whole, shortest_run) : shortest_coset;
     for (size_t run = std::min(whole, order_); run >= shortest; run /= 2) {
       const size_t runs = (terms + run - 1) / run;
       if (runs > (has_roots ? most_runs : std::min<u128>(Pieces::most_cosets, cosets_ * (order_ / run))))
@@ -62,9 +57,7 @@ class Planner {
   }
 
   [[nodiscard]] std::optional<Layout> cheapest(const Problem& problem) const {
-    const std::optional<Priced> plain = cheapest_cut(problem);
-    std::optional<Layout> best = plain ? std::optional(Layout{plain->cut}) : std::nullopt;
-    double least = plain ? plain->cost : HUGE_VAL;
+    std::optional<Layout> best = cheapest_cut(problem);
     const auto [shorter, longer] = std::minmax(problem.size_a, problem.size_b);
     // Shorter rows are slower for each value.
     constexpr size_t shortest_chunk = 256;
@@ -73,13 +66,12 @@ class Planner {
       const size_t step = length - shorter + 1;
       const size_t chunks = (longer - length) / step + 1;
       const size_t rest = std::max<size_t>(shorter - 1 + longer - chunks * step, 1);
-      const std::optional<Priced> ends = cheapest_cut({rest, shorter, problem.wrap});
+      const std::optional<Layout> ends = cheapest_cut({rest, shorter, problem.wrap});
       if (!ends) continue;
       const double cost =
           real(problem.rows) * (real(2 * chunks + 1) * transform_cost(length) + 2 * costs_.call + ends->cost);
-      if (cost >= least) continue;
-      least = cost;
-      best = {{length, length, false, {length, length}, Wrap::cyclic}, chunks, ends->cut};
+      if (best && cost >= best->cost) continue;
+      best = {{length, length, false, {length, length}, Wrap::cyclic}, cost, chunks, ends->cut};
     }
     return best;
   }
@@ -93,7 +85,7 @@ class Planner {
 
   [[nodiscard]] double cost_of(const Pieces& pieces, const Problem& problem) const {
     double each_row = 0;
-    double calls = 0;
+    double calls = pieces.are_cosets ? cosets_cost : 0;
     for (size_t start = 0; start < pieces.words; start += pieces.length_at(start)) {
       each_row += 3 * transform_cost(pieces.length_at(start));
       calls += costs_.call;

@@ -22,6 +22,7 @@ struct Cut {
 /// joined, for one more product.
 struct Layout {
   Cut cut;
+  double cost;  ///< For one prime, in one value's share of a level of a transform.
   std::size_t chunks = 0;
   Cut ends = {};
 };

@@ -24,6 +24,12 @@ bool is_remembered_prime(u128 m) {
   return true;
 }
 
+/// Of a product modulo the prime, beside one in 32-bit words.
+double slowness(u128 prime) {
+  const int bits = bit_length(prime);
+  return bits <= 32 ? 1 : bits <= 50 ? 1.5 : bits <= 64 ? 2.5 : 30;
+}
+
 /// Calls body(a, b, out) on rows that have one stride: the longest such axis, for each place on the others.
 template <class Body>
 void for_each_stretch(const View& a, const View& b, const View& out, const Body& body) {
@@ -58,12 +64,17 @@ class ModularProduct {
     const Problem problem{a[-1].size, b[-1].size, wrap, rows_, on_gpu};
     const int twos = m.max() == 0 ? 0 : std::min(bit_length(m.max() & -m.max()) - 1, 31);
     std::optional<Layout> own = layout_of(problem, size_t{1} << twos, m.max() >> twos);
-    if (own && is_remembered_prime(prime_)) {
-      layout_ = *own;
+    if (own && !is_remembered_prime(prime_)) own.reset();
+    if (own) layout_ = *own;
+    if (own && !own->cut.pieces.are_cosets) return;
+    const Layout general = *layout_of(problem);
+    const PrimeSet& set =
+        PrimeSet::holding(std::min(a[-1].size, b[-1].size), m.max(), m.max(), wrap == Wrap::negacyclic);
+    if (own && own->cost * slowness(prime_) <=
+                   general.cost * slowness(set.primes().back()) * static_cast<double>(set.primes().size()))
       return;
-    }
-    layout_ = *layout_of(problem);
-    set_ = &PrimeSet::holding(std::min(a[-1].size, b[-1].size), m.max(), m.max(), wrap == Wrap::negacyclic);
+    layout_ = general;
+    set_ = &set;
     if (m.max() >> 64 != 0) copied_bytes_ = (a.size() + b.size()) * sizeof(u128);
   }
 

@@ -20,14 +20,33 @@ using std::ptrdiff_t, std::size_t, std::uint32_t, std::uint64_t;
 constexpr size_t cpu_group_words = 1 << 14;
 constexpr size_t gpu_group_words = 1 << 22;
 
-size_t group_rows(const Cut& cut, size_t rows, bool on_gpu) {
-  return std::clamp<size_t>((on_gpu ? gpu_group_words : cpu_group_words) / cut.pieces.words, 1, rows);
-}
+enum class Other {
+  same,      ///< The products are squares.
+  each_row,  ///< Each row has a factor of its own.
+  prepared,  ///< Several rows share one.
+};
 
-/// The other factor needs room for one prime at a time, but a GPU would wait for its launches.
-size_t primes_at_once(const Cut& cut, size_t primes, bool on_gpu) {
-  return on_gpu && cut.pieces.words <= gpu_group_words ? primes : 1;
-}
+/// The scratch space: any prepared factor, and then each worker's own.
+struct Room {
+  Room(const Cut& cut, size_t primes, size_t rows, Other other, bool on_gpu) {
+    const size_t words = cut.pieces.words;
+    group = std::clamp<size_t>((on_gpu ? gpu_group_words : cpu_group_words) / words, 1, rows);
+    // The other factor needs room for one prime at a time, but a GPU would wait for its launches.
+    together = on_gpu && words <= gpu_group_words ? primes : 1;
+    constexpr size_t skew = 1088;  // Keeps the primes' strips on different sets of the cache.
+    pitch = group * words + (on_gpu || words <= cpu_group_words ? 0 : skew);
+    own_words = (primes + (other == Other::each_row ? together : 0)) * pitch;
+    shared_words = other == Other::prepared ? primes * words : 0;
+  }
+
+  [[nodiscard]] size_t words(size_t workers) const { return shared_words + workers * own_words; }
+
+  size_t group;     ///< Of rows.
+  size_t together;  ///< Primes.
+  size_t pitch;     ///< Between primes.
+  size_t own_words;
+  size_t shared_words;
+};
 
 /// Whether all rows were plain words up to `largest`, and so have been copied modulo the prime.
 bool moves_quickly(const Terms& from, uint64_t largest, const Terms& to, uint64_t prime) {
@@ -93,53 +112,52 @@ class CutProduct {
   void run(const Segments& a, const Segments* b, const Segments& out, std::byte* scratch,
            const typename Product<T>::Sink& sink) const {
     const size_t rows = out[0].terms.rows;
-    const size_t group = group_rows(cut_, rows, site_.is_gpu());
-    const size_t groups = (rows + group - 1) / group;
-    const size_t together = primes_at_once(cut_, primes_.size(), site_.is_gpu());
-    const bool one_b = b != nullptr && (*b)[0].terms.row_stride == 0;
-    const bool prepares = one_b && groups > 1;
-    // Long rows are shared out from inside, so that only one needs room.
-    const bool across = !site_.is_gpu() && (pieces_.words <= 4 * cpu_group_words ||
-                                            (pieces_.words <= 1 << 20 && groups >= size_t{4} * threads()));
-    const int workers = across ? static_cast<int>(std::min<size_t>(groups, threads())) : 1;
-
-    // The skew keeps the primes' strips on different sets of the cache.
-    const size_t pitch =
-        group * pieces_.words + (site_.is_gpu() || pieces_.words <= cpu_group_words ? 0 : 1088);
-    const size_t own_words = (primes_.size() + (b == nullptr || prepares ? 0 : together)) * pitch;
-    const size_t shared_words = prepares ? primes_.size() * pieces_.words : 0;
+    const Other other = b == nullptr                                ? Other::same
+                        : rows > 1 && (*b)[0].terms.row_stride == 0 ? Other::prepared
+                                                                    : Other::each_row;
+    const Room room(cut_, primes_.size(), rows, other, site_.is_gpu());
+    const size_t groups = (rows + room.group - 1) / room.group;
+    const int workers = workers_for(groups);
     std::shared_ptr<std::byte> owned;
     if (!site_.is_gpu()) {
-      require_host_memory(u128{shared_words + workers * own_words} * sizeof(T), "the product");
-      scratch = (owned = allocate_scratch(shared_words + workers * own_words, sizeof(T))).get();
+      require_host_memory(u128{room.words(workers)} * sizeof(T), "the product");
+      owned = allocate_scratch(room.words(workers), sizeof(T));
     }
-    const Residues<T> prepared{reinterpret_cast<T*>(scratch), pieces_.words, 0};
-    for (size_t prime = 0; prepares && prime < primes_.size(); prime += together) {
-      load(rows_from(*b, 0, 1), prepared.from(prime, 0), prime, together);
-      transform(NttWork::prepare, prepared.from(prime, 0), 1, nullptr, prime, together);
+    const Residues<T> prepared{reinterpret_cast<T*>(owned ? owned.get() : scratch), pieces_.words, 0};
+    for (size_t prime = 0; other == Other::prepared && prime < primes_.size(); prime += room.together) {
+      load(rows_from(*b, 0, 1), prepared.from(prime, 0), prime, room.together);
+      transform(NttWork::prepare, prepared.from(prime, 0), 1, {}, prime, room.together);
     }
 
     parallel_for(groups, workers, [&](size_t task, int worker) {
-      const size_t first = task * group;
-      const size_t count = std::min(group, rows - first);
-      const Residues<T> values{prepared.words + shared_words + worker * own_words, pitch, pieces_.words};
-      for (size_t prime = 0; prime < primes_.size(); prime += together) {
-        const Residues<T> factors =
-            prepares ? prepared.from(prime, 0)
-                     : Residues<T>{values.row(primes_.size(), 0), pitch, one_b ? 0 : pieces_.words};
-        if (b != nullptr && !prepares)
-          load(rows_from(*b, first, one_b ? 1 : count), factors, prime, together);
-        load(rows_from(a, first, count), values.from(prime, 0), prime, together);
-        const NttWork work = b == nullptr ? NttWork::square
-                             : prepares   ? NttWork::multiply_prepared
-                                          : NttWork::multiply;
-        transform(work, values.from(prime, 0), count, b == nullptr ? nullptr : &factors, prime, together);
+      const size_t first = task * room.group;
+      const size_t count = std::min(room.group, rows - first);
+      const Residues<T> values{prepared.words + room.words(worker), room.pitch, pieces_.words};
+      for (size_t prime = 0; prime < primes_.size(); prime += room.together) {
+        const auto multiply = [&](NttWork work, const Residues<T>& factors) {
+          load(rows_from(a, first, count), values.from(prime, 0), prime, room.together);
+          transform(work, values.from(prime, 0), count, factors, prime, room.together);
+        };
+        if (other == Other::each_row) {
+          load(rows_from(*b, first, count), values.from(primes_.size(), 0), prime, room.together);
+          multiply(NttWork::multiply, values.from(primes_.size(), 0));
+        } else {
+          other == Other::same ? multiply(NttWork::square, {})
+                               : multiply(NttWork::multiply_prepared, prepared.from(prime, 0));
+        }
       }
       finish(values, rows_from(out, first, count), sink);
     });
   }
 
  private:
+  /// Long rows are shared out from inside, so that only one needs room.
+  [[nodiscard]] int workers_for(size_t groups) const {
+    const size_t longest = groups >= size_t{4} * threads() ? 64 * cpu_group_words : 4 * cpu_group_words;
+    return site_.is_gpu() || pieces_.words > longest ? 1
+                                                     : static_cast<int>(std::min<size_t>(groups, threads()));
+  }
+
   /// Calls body(first, width) on the places of the runs.
   template <class Body>
   void for_each_strip(const Body& body) const {
@@ -216,7 +234,7 @@ class CutProduct {
     }
   }
 
-  void transform(NttWork work, const Residues<T>& values, size_t rows, const Residues<T>* factors,
+  void transform(NttWork work, const Residues<T>& values, size_t rows, const Residues<T>& factors,
                  size_t prime, size_t count) const {
     for (size_t start = 0, plan = prime; start < pieces_.words;
          start += pieces_.length_at(start), plan += primes_.size()) {
@@ -225,15 +243,15 @@ class CutProduct {
                       .values = values.words + start,
                       .rows = rows,
                       .gap = rows == 1 ? 0 : ptrdiff_t(pieces_.words) - length};
-      if (factors != nullptr) {
-        call.factors = factors->words + start;
-        call.factor_gap = ptrdiff_t(factors->row_pitch) - length;
+      if (factors.words != nullptr) {
+        call.factors = factors.words + start;
+        call.factor_pitch = ptrdiff_t(factors.row_pitch);
         call.factors_are_spent = work == NttWork::multiply;
       }
       std::array<Share<NttPlan<T>>, most_primes> shares;
       for (size_t i = 0; i < count; ++i) {
         shares[i] = {plans_[plan + i].get(), ptrdiff_t(i * values.prime_pitch),
-                     factors == nullptr ? 0 : ptrdiff_t(i * factors->prime_pitch)};
+                     ptrdiff_t(i * factors.prime_pitch)};
       }
       detail::run<T>(call, std::span(shares).first(count), site_.device(), site_.stream());
     }
@@ -280,10 +298,8 @@ class CutProduct {
 template <class T>
 size_t Product<T>::scratch_bytes(size_t rows) const {
   const auto bytes_for = [&](const Cut& cut, size_t count) {
-    const size_t group = group_rows(cut, count, true);
-    const size_t others =
-        std::max(primes_at_once(cut, primes.size(), true) * group, count > group ? primes.size() : 0);
-    return (primes.size() * group + others) * cut.pieces.words * sizeof(T);
+    const auto words = [&](Other other) { return Room(cut, primes.size(), count, other, true).words(1); };
+    return std::max(words(Other::each_row), count > 1 ? words(Other::prepared) : 0) * sizeof(T);
   };
   return layout.chunks == 0 ? bytes_for(layout.cut, rows)
                             : std::max(bytes_for(layout.cut, layout.chunks), bytes_for(layout.ends, 1));
@@ -291,7 +307,7 @@ size_t Product<T>::scratch_bytes(size_t rows) const {
 
 template <class T>
 bool Product<T>::writes_early(size_t rows, bool on_gpu) const {
-  return layout.chunks > 0 || group_rows(layout.cut, rows, on_gpu) < rows;
+  return layout.chunks > 0 || Room(layout.cut, primes.size(), rows, Other::same, on_gpu).group < rows;
 }
 
 template <class T>

@@ -27,10 +27,14 @@ enum class NttWork {
   lazy_forward,  ///< Its results are below 4p.
   inverse,
   prepare,  ///< Forward, to canonical words in the order that multiply_prepared takes.
-  square,   ///< This and the rest are products.
+  square,
   multiply_prepared,
   multiply
 };
+
+constexpr bool is_product(NttWork work) { return work >= NttWork::square; }
+/// Whether the caller sees the transformed side, which must then be in the plan's order.
+constexpr bool shows_order(NttWork work) { return work < NttWork::prepare; }
 
 /// Work in place on at least one row. Inputs are any words, and outputs are canonical.
 template <class T>
@@ -43,11 +47,10 @@ struct NttCall {
   std::ptrdiff_t gap = 0;  ///< Words between one row and the next.
   /// The input, laid out as the values are: those themselves, or apart from them.
   const T* source = values;
-  bool source_is_signed = false;  ///< The prime then leaves the top bit free.
-  /// They are apart from the values. With a gap of minus the length, one row serves all.
-  const T* factors = nullptr;
-  std::ptrdiff_t factor_gap = 0;
-  bool factors_are_spent = false;  ///< So they may be written.
+  bool source_is_signed = false;    ///< The prime then leaves the top bit free.
+  const T* factors = nullptr;       ///< They are apart from the values.
+  std::ptrdiff_t factor_pitch = 0;  ///< From the start of one row to the next: 0 if one serves all.
+  bool factors_are_spent = false;   ///< So they may be written.
 };
 
 /// A call is made once for each of its shares, with that one's tables, and its arrays so many words on.

@@ -46,6 +46,11 @@ class PlanCache {
     bytes_ += table_bytes(plan);
     while (recent_.size() > fewest_plans && (recent_.size() > most_plans || bytes_ > most_bytes)) {
       const auto oldest = entries_.find(recent_.back());
+      // One that is in use stays: its call may yet be captured, and repeating that would make it again.
+      if (oldest->second.plan.use_count() > 1) {
+        recent_.splice(recent_.begin(), recent_, oldest->second.place);
+        break;
+      }
       recent_.pop_back();
       bytes_ -= table_bytes(oldest->second.plan);
       oldest->second.place = recent_.end();
@@ -55,7 +60,7 @@ class PlanCache {
   }
 
  private:
-  // One convolution's longest transforms always stay, or repeating it would make them all again.
+  // A program may take turns with a few calls of any size.
   static constexpr std::size_t fewest_plans = 6;
   static constexpr std::size_t most_plans = 1024;
   static constexpr std::size_t most_bytes = std::size_t{512} << 20;
@@ -87,9 +92,9 @@ class PlanCache {
 template <class T>
 std::shared_ptr<const NttPlan<T>> cached_plan(std::size_t length, AnyModulus prime, const NttOptions& options,
                                               DefaultRoot choice, std::size_t in_company) {
-  // Their tables, four times as large, would be far past the second cache. A product uses a twiddle twice.
-  const bool is_compact = in_company > length && in_company * sizeof(T) > (choice == DefaultRoot::any ? 1 : 8)
-                                                                              << 19;
+  // Tables, four times as large as these, would be far past the second cache. A product uses a twiddle twice.
+  const std::size_t crowded_bytes = choice == DefaultRoot::any ? 512 << 10 : 4 << 20;
+  const bool is_compact = in_company > length && in_company * sizeof(T) > crowded_bytes;
   PlanCache<T>& cache = PlanCache<T>::instance();
   const typename PlanCache<T>::Key key{length,        prime.max(), options.wrap, options.order, options.root,
                                        options.shift, choice,      is_compact,   isa()};

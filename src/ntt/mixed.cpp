@@ -168,17 +168,17 @@ class MixedNtt final : public CpuNtt<T>, public GpuNtt<T> {
     const Output work = values.is_packed() ? values : site.temporary(values.shape, values.element);
     if (work.data != source.data || call.source_is_signed) mod(source, work, p_, site.placement());
     if (call.work != NttWork::inverse) forward(work, site);
-    if (call.work >= NttWork::square) {
-      View factors = call.work == NttWork::square
-                         ? work
-                         : view_of(call.factors + share.factor_offset, call, call.factor_gap);
+    if (is_product(call.work)) {
+      View factors = call.work == NttWork::square ? work
+                                                  : view_of(call.factors + share.factor_offset, call,
+                                                            call.factor_pitch - std::ptrdiff_t(length_));
       if (call.work == NttWork::multiply) {
         factors = site.copy_of(factors.shape[0].stride == 0 ? factors.slice(0, 0, 1) : factors);
         forward(factors, site);
       }
       mulmod(work, factors, work, p_, site.placement());
     }
-    if (call.work == NttWork::inverse || call.work >= NttWork::square) inverse(work, site);
+    if (call.work == NttWork::inverse || is_product(call.work)) inverse(work, site);
     if (work.data != values.data) copy(work, values, site.placement());
   }
 

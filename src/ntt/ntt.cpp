@@ -53,7 +53,7 @@ detail::NttCall<T> product(NttWork work, T* values, std::size_t rows, const T* o
           .values = values,
           .rows = rows,
           .factors = others,
-          .factor_gap = other_rows == 1 ? -static_cast<std::ptrdiff_t>(length) : 0,
+          .factor_pitch = other_rows == 1 ? 0 : static_cast<std::ptrdiff_t>(length),
           .factors_are_spent = spent};
 }
 

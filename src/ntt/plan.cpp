@@ -18,7 +18,7 @@ using std::size_t;
 template <class T>
 void run_on_cpu(const NttCall<T>& call, std::span<const Share<NttPlan<T>>> shares) {
   const size_t row_words = shares[0].tables->spec().length * call.width;
-  const bool dense = call.gap == 0 && (call.factor_gap == 0 || call.factor_gap == -ptrdiff_t(row_words));
+  const bool dense = call.gap == 0 && (call.factor_pitch == 0 || call.factor_pitch == ptrdiff_t(row_words));
   const bool copies = call.source != call.values || call.source_is_signed;
   const auto run_rows = [&](const Share<NttPlan<T>>& share, size_t first, size_t count) {
     NttCall<T> part = call;
@@ -26,7 +26,8 @@ void run_on_cpu(const NttCall<T>& call, std::span<const Share<NttPlan<T>>> share
     part.values += offset;
     part.rows = count;
     if (call.factors != nullptr) {
-      part.factors += share.factor_offset + ptrdiff_t(first) * (ptrdiff_t(row_words) + call.factor_gap);
+      part.factors += share.factor_offset + ptrdiff_t(first) * call.factor_pitch;
+      part.factors_are_spent &= call.factor_pitch != 0 || count == call.rows;
     }
     if (copies) {
       View source = std::span(call.source + offset, count * row_words);
@@ -82,9 +83,10 @@ void run(const NttCall<T>& call, std::span<const Share<NttPlan<T>>> shares, Devi
 
   std::vector<Share<GpuNtt<T>>> of_factors = on_gpu;
   for (auto& share : of_factors) share.offset = share.factor_offset;
-  const bool one_row = call.factor_gap == -ptrdiff_t(shares[0].tables->spec().length);
-  run_on_gpu<T>({NttWork::prepare, const_cast<T*>(call.factors), one_row ? 1 : call.rows, 1, call.factor_gap},
-                of_factors, stream);
+  const ptrdiff_t gap = call.factor_pitch - ptrdiff_t(shares[0].tables->spec().length);
+  run_on_gpu<T>(
+      {NttWork::prepare, const_cast<T*>(call.factors), call.factor_pitch == 0 ? 1 : call.rows, 1, gap},
+      of_factors, stream);
   NttCall<T> product = call;
   product.work = NttWork::multiply_prepared;
   run_on_gpu<T>(product, on_gpu, stream);

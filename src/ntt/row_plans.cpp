@@ -118,9 +118,6 @@ void RowPlans<T>::run(NttWork work, const View& input, const View& values, const
   Batch batch(values, places_, factors);
   const auto [axis, rows] = batch.take_rows();
   const auto in_words = [](ptrdiff_t bytes) { return bytes / ptrdiff_t{sizeof(T)}; };
-  const auto gap_of = [&, axis = axis, rows = rows](const Access& access) {
-    return rows == 1 ? 0 : in_words(access.strides[axis]) - ptrdiff_t(values.shape[-1].size * batch.width);
-  };
   std::vector<Share<NttPlan<T>>> shares;
   for (size_t i = 0; i < batch.space.count; ++i) {
     shares.push_back({plans_[batch.primes.offset(batch.space, i)].get(),
@@ -131,11 +128,13 @@ void RowPlans<T>::run(NttWork work, const View& input, const View& values, const
                   .values = reinterpret_cast<T*>(values.data),
                   .rows = rows,
                   .width = batch.width,
-                  .gap = gap_of(batch.values),
+                  .gap = rows == 1 ? 0
+                                   : in_words(batch.values.strides[axis]) -
+                                         ptrdiff_t(values.shape[-1].size * batch.width),
                   .source = reinterpret_cast<const T*>(reads_input ? input.data : values.data),
                   .source_is_signed = reads_input && input.element.is_signed,
                   .factors = reinterpret_cast<const T*>(batch.factors.data),
-                  .factor_gap = factors == nullptr ? 0 : gap_of(batch.factors)},
+                  .factor_pitch = rows == 1 ? 0 : in_words(batch.factors.strides[axis])},
                  shares, site.device(), site.stream());
 }
 

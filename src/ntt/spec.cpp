@@ -50,7 +50,7 @@ void require_roots(std::size_t length, u128 largest_residue, Wrap wrap, int word
   if (longest == 0) lengths.clear();
   refuse("the prime " + modulus_text(largest_residue) + " has no root of unity of order " + to_string(order) +
          ", which a " + (ratio == 2 ? "negacyclic" : "cyclic") + " transform of length " + to_string(length) +
-         " needs: use " + lengths + offer());
+         " needs: use " + lengths + offer() + "; convolve multiplies modulo any number");
 }
 
 template <class T>

@@ -57,6 +57,7 @@ struct Launch {
 
   template <class Arguments>
   void operator()(void (*kernel)(Arguments), const Arguments& arguments) const {
+    static_assert(sizeof(Arguments) <= 4096, "older drivers take no more");
     cudaLaunchAttribute attributes[3] = {};
     const cudaLaunchConfig_t config = configuration(attributes);
     check(cudaLaunchKernelEx(&config, kernel, arguments));

@@ -198,13 +198,34 @@ TEST_P(Convolve, TakesRandomShapesAndModuli) {
 }
 
 TEST_P(Convolve, UsesCosetsWhereThePrimeHasTooFewRoots) {
-  // 2^12 divides each less 1, and 2^13 does not. The first has only three cosets.
-  for (const std::size_t size : {2049, 4096, 6000, 7000, 16'384}) {
-    check_random(size, size, Modulus<uint32_t>(12'289));
-    check_random(size, size - 9, Modulus<uint32_t>(4'294'955'009));
-    check_random(size, size, Modulus<uint64_t>(61'441));
+  // 2^15 is the greatest power of two that divides each less 1. The first has only five cosets.
+  const std::array<u128, 3> primes{163'841, 4'294'475'777, 1'152'921'504'606'748'673};
+  for (const std::size_t size : {16'385, 49'000, 81'000}) {
+    check_random(size, size, Modulus<uint32_t>(primes[0]));
+    check_random(size, size - 9, Modulus<uint32_t>(primes[1]));
+    check_random(size, size, Modulus<uint64_t>(primes[2]));
   }
-  EXPECT_EQ(convolve_workspace_bytes({6000}, {6000}, 12'289), sizeof(uint32_t) * 2 * 3 * 4096);
+  EXPECT_EQ(convolve_workspace_bytes({49'000}, {49'000}, primes[1]), sizeof(uint32_t) * 2 * 3 * 32'768);
+}
+
+TEST_P(Convolve, MultipliesAFewRowsByOne) {
+  for (const std::size_t size : {65, 134, 677}) {
+    const std::vector rows = random_words<uint64_t>(random, 3 * size);
+    const std::vector one = random_words<uint64_t>(random, size);
+    for (const uint64_t m : {1000, 998'244'353}) {
+      std::vector<uint64_t> expected;
+      for (std::size_t start = 0; start < rows.size(); start += size) {
+        std::ranges::copy(
+            residues<uint64_t>(product<uint64_t>(std::span(rows).subspan(start, size), one), big(m)),
+            std::back_inserter(expected));
+      }
+      std::vector<uint64_t> out(expected.size());
+      convolve(shaped(rows, {3, size}), one, out, m, {.device = device()});
+      ASSERT_TRUE(same<uint64_t>(out, expected)) << size;
+      convolve(one, shaped(rows, {3, size}), out, m, {.device = device()});
+      ASSERT_TRUE(same<uint64_t>(out, expected)) << size;
+    }
+  }
 }
 
 TEST_P(Convolve, BroadcastsBatchesOverAnOperand) {

@@ -1,6 +1,8 @@
 // Default roots, and the errors with what they offer.
 #include "moduli/core.hpp"
 #include "moduli/ntt.hpp"
+#include "moduli/number_theory.hpp"
+#include "ntt/cache.hpp"
 #include "ntt/oracle.hpp"
 
 namespace moduli::test {
@@ -92,6 +94,18 @@ TEST(NttPlan, RefusesPartRowsAndWritesNothing) {
   EXPECT_THAT(refusal([&] { ntt.multiply(values, std::vector<uint32_t>(8)); }), HasSubstr("give 12"));
   EXPECT_THAT(values, testing::Each(99));
   EXPECT_NO_THROW(ntt.inverse(std::span<uint32_t>()));
+}
+
+TEST(NttPlan, StaysCachedWhileItIsHeld) {
+  const auto plan_of = [](u128 prime) {
+    return detail::cached_plan<std::uint32_t>(2, prime, {}, detail::DefaultRoot::standard, 2);
+  };
+  const std::vector<u128> primes = ntt_primes(30, 1, 1100);
+  const auto held = plan_of(primes[0]);
+  const std::weak_ptr dropped = plan_of(primes[1]);
+  for (const u128 prime : std::span(primes).subspan(2)) plan_of(prime);
+  EXPECT_EQ(plan_of(primes[0]), held);
+  EXPECT_TRUE(dropped.expired());
 }
 
 }  // namespace

@@ -258,6 +258,7 @@ def test_prepared_rows_keep_their_primes_and_their_own_copy(kind):
     b[:] = 0
     assert prepared.shape == (2, 16)
     assert kind.read(prepared.multiply(kind.make(a))) == expected
+    assert prepared.multiply([2**200] + [0] * 15) == [[2**200 * x % p for x in range(-5, 11)] for p in primes]
 
 
 def test_lazy_transforms_are_congruent(kind):

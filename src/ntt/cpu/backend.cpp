@@ -29,7 +29,7 @@ class BatchNtt final : public CpuNtt<T> {
 
   void run(const NttCall<T>& call) const override {
     const Batch batch(call.rows, length_ * call.width * sizeof(Lane), ntt_.rows_at_once(call.width));
-    if (call.work < NttWork::square) {
+    if (!is_product(call.work)) {
       for_each_group(call, batch, [&](Lane* lanes, const Group& group) {
         ntt_.transform(call.work, lanes, group.rows, call.width, group.workers);
       });
@@ -37,7 +37,7 @@ class BatchNtt final : public CpuNtt<T> {
       for_each_group(call, batch, [&](Lane* lanes, const Group& group) {
         ntt_.multiply(lanes, lanes, nullptr, group.rows, group.workers);
       });
-    } else if (call.factor_gap == 0 || call.rows == 1) {
+    } else if (call.factor_pitch != 0 || call.rows == 1) {
       multiply_by_rows(call, batch);
     } else {
       multiply_by_one_row(call, batch);

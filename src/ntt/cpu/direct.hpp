@@ -24,7 +24,7 @@ class DirectNtt {
   /// Any work that is no product.
   void transform(NttWork work, T* values, std::size_t rows, std::size_t width, int workers) const {
     const bool inverse = work == NttWork::inverse;
-    const bool reorders = order_ == Order::natural && work != NttWork::prepare;
+    const bool reorders = order_ == Order::natural && shows_order(work);
     const NttJob<T> job{.values = values,
                         .source = inverse ? nullptr : values,
                         .inverse = inverse,

@@ -53,7 +53,7 @@ class ColumnWorker {
       transpose();
     }
     round<false>(pass_.down(), 0);
-    if (pass_.low_bit == 0) field().end_forward(x_, pass_.lazy);
+    if (pass_.low_bit == 0) field().leave(x_, pass_.lazy);
     store(false);
   }
 
@@ -65,7 +65,7 @@ class ColumnWorker {
       transpose();
       round<true>(pass_.up(), 1);
     }
-    if (pass_.is_outermost()) field().end_inverse(x_);
+    if (pass_.is_outermost()) pass_.twist_scales ? field().leave(x_, false) : field().end_inverse(x_);
     store(two_rounds());
   }
 

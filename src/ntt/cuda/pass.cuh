@@ -27,9 +27,12 @@ struct PrimeShare {
   std::ptrdiff_t factor_offset;
 };
 
-/// As many as fit a kernel's arguments. Primes that fill their words seldom come in numbers.
+/// As many as fit a kernel's arguments.
+inline constexpr int shares_a_launch = 32;
+
+/// Primes that fill their words seldom come in numbers.
 template <class A>
-inline constexpr int max_shares = A::max_bits < width<typename A::Lane> ? 32 : 1;
+inline constexpr int max_shares = A::max_bits < width<typename A::Lane> ? shares_a_launch : 1;
 
 /// With one share, the prime's constants are operands that take no registers.
 template <class A, int Shares>
@@ -45,6 +48,7 @@ struct Pass {
   bool goes_up;
   bool is_signed;  ///< Of the caller's words.
   bool lazy;
+  bool twist_scales;  ///< The row pass's twist takes in the factor that would end the inverse.
   TileOrder order;
   TableLayout tables;
 

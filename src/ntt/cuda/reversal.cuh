@@ -14,7 +14,6 @@ struct Reversal {
   static constexpr int side = 1 << side_bits;
   static constexpr int threads = 128;
   static constexpr int words_a_thread = 4;
-  static constexpr int max_shares = 32;
   const T* in;
   T* out;
   std::ptrdiff_t gap;
@@ -22,7 +21,7 @@ struct Reversal {
   TileOrder order;
   std::size_t size;
   Divisor width;
-  std::ptrdiff_t offsets[max_shares];
+  std::ptrdiff_t offsets[shares_a_launch];
 
   [[nodiscard]] __device__ std::ptrdiff_t start_of(std::size_t row) const {
     return offsets[blockIdx.y] +

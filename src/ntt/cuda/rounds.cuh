@@ -179,7 +179,7 @@ struct Field {
   }
 
   template <int Count>
-  __device__ __forceinline__ void end_forward(T (&x)[Count], [[maybe_unused]] bool lazy) const {
+  __device__ __forceinline__ void leave(T (&x)[Count], [[maybe_unused]] bool lazy) const {
     if constexpr (CanLeaveLazily<A>) {
       if (lazy) {
         MODULI_UNROLL

@@ -39,7 +39,7 @@ class RowWorker {
     if (levels_from<2>() > 0) {
       descend<2>();
       Tile<T>::put(RoundLayout<2>(), x_);
-      twist(pass_.down());
+      twist(pass_.down(), false);
       __syncthreads();
       Tile<T>::get(RoundLayout<1>(), x_);
     }
@@ -55,7 +55,7 @@ class RowWorker {
     if (levels_from<2>() > 0) {
       Tile<T>::put(RoundLayout<1>(), x_);
       __syncthreads();
-      twist(pass_.up());
+      twist(pass_.up(), true);
       Tile<T>::get(RoundLayout<2>(), x_);
       if (clustered()) {
         __syncthreads();
@@ -96,7 +96,7 @@ class RowWorker {
   }
 
   __device__ __forceinline__ void store_transformed() {
-    field().end_forward(x_, pass_.lazy);
+    field().leave(x_, pass_.lazy);
     if (pass_.natural) {
       __syncthreads();
       Tile<T>::put(unscrambled(), x_);
@@ -165,11 +165,12 @@ class RowWorker {
 
   /// In the layout of round 2, all a thread's values take the same power. They stay in the tile, since the
   /// registers have no room for it.
-  __device__ __forceinline__ void twist(const Twiddles<A>& twiddles) {
+  __device__ __forceinline__ void twist(const Twiddles<A>& twiddles, bool scales) {
     if (!Long || !twiddles.layout.twisted) return;
     const unsigned number = node<2>() & twiddles.layout.node_masks[2];
-    const T low =
-        arithmetic().mul(arithmetic().enter_inverse(1), twiddles.twists(0).at(number, threadIdx.x % radix));
+    const T one = arithmetic().enter_inverse(1);
+    const T low = arithmetic().mul(scales ? arithmetic().mul(one, field().scale) : one,
+                                   twiddles.twists(0).at(number, threadIdx.x % radix));
     const T both = arithmetic().mul(low, twiddles.twists(1).at(number, threadIdx.x / radix));
     const auto power = arithmetic().prepare(arithmetic().leave_product(both));
     T* word = &Tile<T>::at(RoundLayout<2>(), 0);

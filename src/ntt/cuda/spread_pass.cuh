@@ -40,7 +40,7 @@ class SpreadWorker {
         load_twiddles(pass_.up());
         multiply(field.arithmetic);
       } else if (!upper_) {
-        field.end_forward(x_, pass_.lazy);
+        field.leave(x_, pass_.lazy);
       }
     } else if (!upper_) {
       field.begin_inverse(x_, pass_.is_signed);

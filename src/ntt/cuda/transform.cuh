@@ -31,7 +31,7 @@ class Transform final : public GpuNtt<typename A::Lane> {
         down_(plain_.arithmetic, spec.root, spec.shift, levels_, device, set_up.get()),
         up_(plain_.arithmetic, prime_.pow(spec.root, -1), prime_.pow(spec.shift, -1), levels_, device,
             set_up.get()) {
-    if constexpr (tile_bytes < T >> 48 << 10) {
+    if constexpr (constexpr std::size_t without_asking = 48 << 10; without_asking < tile_bytes<T>) {
       for (const int levels : {1, tile_levels}) {
         check(cudaFuncSetAttribute(row_kernel_for(levels), cudaFuncAttributeMaxDynamicSharedMemorySize,
                                    tile_bytes<T>));
@@ -69,22 +69,23 @@ class Transform final : public GpuNtt<typename A::Lane> {
       pass_.gap = call.gap;
       pass_.row_levels = plan.levels_;
       pass_.goes_down = call.work != NttWork::inverse;
-      pass_.goes_up = call.work == NttWork::inverse || call.work >= NttWork::square;
+      pass_.goes_up = call.work == NttWork::inverse || is_product(call.work);
       pass_.is_signed = call.source_is_signed;
       pass_.lazy = call.work == NttWork::lazy_forward;
       pass_.tables = plan.down_.layout();
+      pass_.twist_scales = pass_.tables.twisted && bottom_ > 0;
       pass_.size = call.rows * call.width << plan.levels_;
       pass_.factors = call.factors;
-      pass_.factor_gap = call.factor_gap;
+      pass_.factor_gap = call.factor_pitch - (std::ptrdiff_t{1} << plan.levels_);
       for (unsigned i = 0; i < shares_; ++i) {
         const auto& own = static_cast<const Transform&>(*shares[i].tables);
-        pass_.shares[i] = {call.work >= NttWork::square ? own.product_ : own.plain_, own.down_.data(),
+        pass_.shares[i] = {is_product(call.work) ? own.product_ : own.plain_, own.down_.data(),
                            own.up_.data(), shares[i].offset, shares[i].factor_offset};
       }
     }
 
     void run() {
-      const bool natural = plan_.natural_ && call_.work < NttWork::prepare;
+      const bool natural = plan_.natural_ && shows_order(call_.work);
       const bool spreads = !HasOwnRounds<A> && call_.width == 1 && plan_.levels_ > spread_levels &&
                            plan_.levels_ <= 2 * spread_levels && pass_.size * shares_ <= most_spread_words;
       pass_.natural = natural && !spreads && bottom_ == plan_.levels_ && bottom_ <= tile_levels;
