@@ -103,8 +103,7 @@ class CutProduct {
                          .order = Order::bit_reversed};
       if (pieces_.are_cosets) options = {.order = Order::bit_reversed, .shift = cosets_.shifts[index]};
       for (const u128 prime : primes_)
-        plans_.push_back(cached_plan<T>(pieces_.length_at(start), prime, options, DefaultRoot::any,
-                                        primes_.size() * pieces_.words));
+        plans_.push_back(cached_plan<T>(pieces_.length_at(start), prime, options, DefaultRoot::any));
     }
   }
 

@@ -19,7 +19,6 @@ struct NttSpec {
   T root;              ///< w: reduced, of order `length`.
   T shift;             ///< s: reduced, not 0. Negacyclic is the case s^2 = w, s^length = -1.
   Order order;
-  bool is_compact = false;  ///< It shares the cache with others, so twiddles are quicker made than loaded.
 };
 
 enum class NttWork {

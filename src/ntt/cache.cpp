@@ -26,8 +26,8 @@ class PlanCache {
   }
 
   using Plan = std::shared_ptr<const NttPlan<T>>;
-  using Key = std::tuple<std::size_t, u128, Wrap, Order, std::optional<AnyInteger>, AnyInteger, DefaultRoot,
-                         bool, Isa>;
+  using Key =
+      std::tuple<std::size_t, u128, Wrap, Order, std::optional<AnyInteger>, AnyInteger, DefaultRoot, Isa>;
 
   Plan find(const Key& key) {
     const std::lock_guard lock(mutex_);
@@ -65,7 +65,7 @@ class PlanCache {
   static constexpr std::size_t most_plans = 1024;
   static constexpr std::size_t most_bytes = std::size_t{512} << 20;
 
-  /// About, on one device.
+  /// About, on a GPU. The CPU's are no larger.
   static std::size_t table_bytes(const Plan& plan) {
     const std::size_t length = plan->spec().length;
     return (!is_direct(length) ? 16 * length : length >> 20 == 0 ? 4 * length : length / 8) * sizeof(T);
@@ -91,27 +91,22 @@ class PlanCache {
 
 template <class T>
 std::shared_ptr<const NttPlan<T>> cached_plan(std::size_t length, AnyModulus prime, const NttOptions& options,
-                                              DefaultRoot choice, std::size_t in_company) {
-  // Tables, four times as large as these, would be far past the second cache. A product uses a twiddle twice.
-  const std::size_t crowded_bytes = choice == DefaultRoot::any ? 512 << 10 : 4 << 20;
-  const bool is_compact = in_company > length && in_company * sizeof(T) > crowded_bytes;
+                                              DefaultRoot choice) {
   PlanCache<T>& cache = PlanCache<T>::instance();
-  const typename PlanCache<T>::Key key{length,        prime.max(), options.wrap, options.order, options.root,
-                                       options.shift, choice,      is_compact,   isa()};
+  const typename PlanCache<T>::Key key{length,       prime.max(),   options.wrap, options.order,
+                                       options.root, options.shift, choice,       isa()};
   if (auto plan = cache.find(key)) return plan;
   NttOptions chosen = options;
   if (choice == DefaultRoot::any)
     chosen.root = any_root(options.wrap == Wrap::negacyclic ? 2 * length : length, prime.max() + 1);
-  NttSpec<T> spec = checked_spec<T>(length, prime, chosen);
-  spec.is_compact = is_compact;
-  return cache.add(key, std::make_shared<const NttPlan<T>>(spec));
+  return cache.add(key, std::make_shared<const NttPlan<T>>(checked_spec<T>(length, prime, chosen)));
 }
 
 template std::shared_ptr<const NttPlan<std::uint32_t>> cached_plan(std::size_t, AnyModulus, const NttOptions&,
-                                                                   DefaultRoot, std::size_t);
+                                                                   DefaultRoot);
 template std::shared_ptr<const NttPlan<std::uint64_t>> cached_plan(std::size_t, AnyModulus, const NttOptions&,
-                                                                   DefaultRoot, std::size_t);
+                                                                   DefaultRoot);
 template std::shared_ptr<const NttPlan<u128>> cached_plan(std::size_t, AnyModulus, const NttOptions&,
-                                                          DefaultRoot, std::size_t);
+                                                          DefaultRoot);
 
 }  // namespace moduli::detail

@@ -13,9 +13,8 @@ enum class DefaultRoot {
   any  ///< For products, where it does not show, and needs no factoring.
 };
 
-/// `in_company` is the total length of the plans that take turns with it.
 template <class T>
 std::shared_ptr<const NttPlan<T>> cached_plan(std::size_t length, AnyModulus prime, const NttOptions& options,
-                                              DefaultRoot choice, std::size_t in_company);
+                                              DefaultRoot choice);
 
 }  // namespace moduli::detail

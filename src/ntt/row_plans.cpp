@@ -63,7 +63,7 @@ RowPlans<T>::RowPlans(size_t length, const Moduli& primes, const NttOptions& opt
   const View listed = host.input(primes.view);
   for (size_t i = 0; i < places_.size(); ++i) {
     plans_.push_back(cached_plan<T>(length, modulus_of(element_at(listed, places_, i, nullptr)), options,
-                                    DefaultRoot::standard, places_.size() * length));
+                                    DefaultRoot::standard));
     primes_.push_back(plans_.back()->spec().prime);
   }
 }
@@ -74,7 +74,7 @@ RowPlans<T> RowPlans<T>::shortened(size_t length) const {
   for (auto& plan : result.plans_) {
     const NttSpec<T> spec = plan->spec();
     const T root = Modulus(spec.prime).pow(spec.root, spec.length / length);
-    plan = cached_plan<T>(length, spec.prime, {.root = root}, DefaultRoot::standard, plans_.size() * length);
+    plan = cached_plan<T>(length, spec.prime, {.root = root}, DefaultRoot::standard);
   }
   return result;
 }

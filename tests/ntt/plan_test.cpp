@@ -98,7 +98,7 @@ TEST(NttPlan, RefusesPartRowsAndWritesNothing) {
 
 TEST(NttPlan, StaysCachedWhileItIsHeld) {
   const auto plan_of = [](u128 prime) {
-    return detail::cached_plan<std::uint32_t>(2, prime, {}, detail::DefaultRoot::standard, 2);
+    return detail::cached_plan<std::uint32_t>(2, prime, {}, detail::DefaultRoot::standard);
   };
   const std::vector<u128> primes = ntt_primes(30, 1, 1100);
   const auto held = plan_of(primes[0]);

@@ -13,7 +13,8 @@ class ArithmeticKernels final : public detail::NttKernels<T> {
       : arithmetic_(prime), product_divisor_(Arithmetic::product_divisor(prime)) {}
 
   [[nodiscard]] typename detail::NttKernels<T>::Shape shape() const override {
-    return {tile_levels + lane_levels<Arithmetic>, small_levels + lane_levels<Arithmetic>, product_divisor_};
+    return {L::count, tile_levels + lane_levels<Arithmetic>, small_levels + lane_levels<Arithmetic>,
+            product_divisor_};
   }
 
   void forward_pass(const Blocks<T>& blocks, int levels, std::size_t stride,
@@ -52,6 +53,18 @@ class ArithmeticKernels final : public detail::NttKernels<T> {
     const Twiddle<Words> other = arithmetic_.prepare(L::splat(twiddled));
     return {{load<T>(&plain.factor), load<T>(&other.factor)},
             {load<T>(&plain.quotient), load<T>(&other.quotient)}};
+  }
+
+  void fill_twist(Heap<T> twist, const T* powers, std::size_t stride) const override {
+    T lanes[L::count];
+    for (int i = 0; i < L::count; ++i) lanes[i] = powers[i * stride];
+    const Twiddle<Words> first = arithmetic_.prepare(load<Words>(lanes));
+    for (int i = 0; i < 1 << tile_levels; ++i) {
+      const Twiddle<Words> w = arithmetic_.prepare(
+          detail::mul_canonical(arithmetic_, L::splat(powers[(L::count + i) * stride]), first));
+      store(twist.factors + i * L::count, w.factor);
+      store(twist.quotients + i * L::count, w.quotient);
+    }
   }
 
   void multiply_words(T* out, const T* words, std::size_t count, T factor) const override {

@@ -21,8 +21,7 @@ template <class T, class Lane>
 class BatchNtt final : public CpuNtt<T> {
  public:
   BatchNtt(const NttSpec<T>& spec, Isa set)
-      : ntt_({spec.length, Lane(spec.prime), Lane(spec.root), Lane(spec.shift), spec.order, spec.is_compact},
-             set),
+      : ntt_({spec.length, Lane(spec.prime), Lane(spec.root), Lane(spec.shift), spec.order}, set),
         length_(spec.length),
         prime_(Lane(spec.prime)),
         set_(set) {}

@@ -22,16 +22,8 @@ class ColumnSchedule {
   void run(const NttJob<T>& job, std::size_t matrices, int workers) const {
     if (tree_.tile_depth() == 0) return run_tiles(job, tree_.root(), matrices, workers);
     const auto tiles = [&](const NttJob<T>& part, const Node& node) { run_tiles(part, node, 1, workers); };
-    if (tree_.computes_leaves()) {
-      const auto finish = [&](const NttJob<T>& leaf, const Node& node) {
-        tree_.descend(leaf, tree_.leaf_depth(), node, tree_.tile_depth(), tiles);
-      };
-      return tree_.descend_on_threads(
-          job, workers, tree_.leaf_depth(),
-          [&](const NttJob<T>& leaf, const Node& node) { tree_.compute_leaf(leaf, node, finish); });
-    }
     for (std::size_t i = 0; i < matrices; ++i) {
-      tree_.descend_on_threads(job.at(i << tree_.levels()), workers, tree_.tile_depth(), tiles);
+      tree_.run(job.at(i << tree_.levels()), workers, tree_.tile_depth(), tiles);
     }
   }
 
@@ -63,11 +55,13 @@ class ColumnSchedule {
           {.values = rows, .source = job.inverse ? nullptr : rows, .inverse = job.inverse, .form = job.form},
           count, 1);
     } else if (job.inverse) {
-      tree_.kernels().inverse_tiles({rows, nullptr, count, node.inverse, node.index, 0, false}, false, 0,
-                                    job.form, tree_.scale_of(job));
+      tree_.kernels().inverse_tiles(
+          {rows, nullptr, count, node.inverse->tiles, node.index, 0, false, node.inverse->twist}, false, 0,
+          job.form, tree_.scale_of(job));
     } else {
-      tree_.kernels().forward_tiles({rows, rows, count, node.forward, node.index, 0, false}, false, 0,
-                                    job.form);
+      tree_.kernels().forward_tiles(
+          {rows, rows, count, node.forward->tiles, node.index, 0, false, node.forward->twist}, false, 0,
+          job.form);
     }
   }
 

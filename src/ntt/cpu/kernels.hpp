@@ -28,6 +28,9 @@ struct Blocks {
   std::size_t mask;
   bool whole_rows;  ///< The forward direction then starts from any words, and the inverse ends at canonical
                     ///< ones.
+  /// In tiles, if set: what multiplies each of a tile's words, before its forward levels or after its inverse
+  /// ones.
+  Heap<T> twist = {};
   std::size_t ahead = 0;  ///< Inverse, in tiles: if not 0, the words so far on are prefetched.
 };
 
@@ -52,6 +55,7 @@ template <class T>
 class NttKernels {
  public:
   struct Shape {
+    std::size_t lanes;
     int tile_levels;
     int small_tile_levels;  ///< For less than a tile of short rows.
     T product_divisor;      ///< What inverse_tiles divides its products by.
@@ -80,6 +84,10 @@ class NttKernels {
                              const Scale<T>& scale) const = 0;
 
   [[nodiscard]] virtual Scale<T> scale(T factor, T twiddled) const = 0;
+
+  /// u^k for each word k of a tile, from powers `stride` apart: those for a vector's lanes, then for each
+  /// vector.
+  virtual void fill_twist(Heap<T> twist, const T* powers, std::size_t stride) const = 0;
 
   // These two take canonical words, and round the count up to whole vectors.
   /// out[i] = words[i] factor

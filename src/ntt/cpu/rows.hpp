@@ -23,43 +23,47 @@ class RowSchedule {
   void run(const NttJob<T>& job, std::size_t rows, int workers) const {
     if (tree_.levels() < shape_.tile_levels) return run_short_rows(job, rows << tree_.levels());
     if (tree_.leaf_depth() == 0) return run_leaves(job, tree_.root(), rows);
-    const auto finish = [this](const NttJob<T>& leaf, const Node& node) { run_leaves(leaf, node, 1); };
-    tree_.descend_on_threads(job, workers, tree_.leaf_depth(), [&](const NttJob<T>& leaf, const Node& node) {
-      tree_.computes_leaves() ? tree_.compute_leaf(leaf, node, finish) : finish(leaf, node);
-    });
+    tree_.run(job, workers, tree_.leaf_depth(),
+              [this](const NttJob<T>& leaf, const Node& node) { run_leaves(leaf, node, 1); });
   }
 
  private:
   using Node = typename NttTree<T>::Node;
 
   /// The blocks at some depth under `count` leaves that all have the same node.
-  [[nodiscard]] Blocks<T> blocks_under(Blocks<T> leaves, std::size_t depth) const {
+  [[nodiscard]] Blocks<T> blocks_under(const Blocks<T>& leaves, const Subtrees<T>& twiddles,
+                                       std::size_t depth) const {
     const int levels = tree_.first_level(depth) - tree_.first_level(tree_.leaf_depth());
-    return {leaves.values, leaves.source,         leaves.count << levels,
-            leaves.heap,   leaves.node << levels, (std::size_t{1} << levels) - 1,
-            depth == 0};
+    return {leaves.values,
+            leaves.source,
+            leaves.count << levels,
+            depth == tree_.tile_depth() ? twiddles.tiles : twiddles.passes,
+            leaves.node << levels,
+            (std::size_t{1} << levels) - 1,
+            depth == 0,
+            twiddles.twist};
   }
 
   void run_leaves(const NttJob<T>& job, const Node& node, std::size_t count) const {
     const std::size_t top = tree_.leaf_depth();
     const std::size_t bottom = tree_.tile_depth();
     job.for_each_forward(top == 0, [&](T* values, const T* source) {
-      Blocks<T> leaves{values, source, count, node.forward, node.index, 0, false};
+      Blocks<T> leaves{values, source, count, {}, node.index, 0, false};
       for (std::size_t depth = top; depth < bottom; ++depth, leaves.source = values) {
-        kernels_.forward_pass(blocks_under(leaves, depth), tree_.levels_at(depth), tree_.stride_at(depth),
-                              tree_.stride_at(depth));
+        kernels_.forward_pass(blocks_under(leaves, *node.forward, depth), tree_.levels_at(depth),
+                              tree_.stride_at(depth), tree_.stride_at(depth));
       }
-      kernels_.forward_tiles(blocks_under(leaves, bottom), false, 0, job.forward_form());
+      kernels_.forward_tiles(blocks_under(leaves, *node.forward, bottom), false, 0, job.forward_form());
     });
     if (!job.inverse) return;
-    const Blocks<T> leaves{job.values, job.other, count, node.inverse, node.index, 0, false};
-    Blocks<T> tiles = blocks_under(leaves, bottom);
+    const Blocks<T> leaves{job.values, job.other, count, {}, node.index, 0, false};
+    Blocks<T> tiles = blocks_under(leaves, *node.inverse, bottom);
     // They are the first to read a long row, in bursts that the hardware does not foresee.
-    if (tree_.computes_leaves() && job.other == nullptr) tiles.ahead = NttTree<T>::leaf_bytes / sizeof(T);
+    if (tree_.has_branches() && job.other == nullptr) tiles.ahead = NttTree<T>::leaf_bytes / sizeof(T);
     kernels_.inverse_tiles(tiles, false, 0, job.form, tree_.scale_of(job));
     for (std::size_t depth = bottom; depth-- > top;) {
-      kernels_.inverse_pass(blocks_under(leaves, depth), tree_.levels_at(depth), tree_.stride_at(depth),
-                            tree_.stride_at(depth), tree_.scale_of(job));
+      kernels_.inverse_pass(blocks_under(leaves, *node.inverse, depth), tree_.levels_at(depth),
+                            tree_.stride_at(depth), tree_.stride_at(depth), tree_.scale_of(job));
     }
   }
 
@@ -67,11 +71,11 @@ class RowSchedule {
     const int levels = small ? shape_.small_tile_levels : shape_.tile_levels;
     const Node node = tree_.root().below(shape_.tile_levels - levels, 0);
     job.for_each_forward(true, [&](T* values, const T* source) {
-      kernels_.forward_tiles({values, source, count, node.forward, node.index, 0, true}, small,
+      kernels_.forward_tiles({values, source, count, node.forward->tiles, node.index, 0, true}, small,
                              levels - tree_.levels(), job.forward_form());
     });
     if (!job.inverse) return;
-    kernels_.inverse_tiles({job.values, job.other, count, node.inverse, node.index, 0, true}, small,
+    kernels_.inverse_tiles({job.values, job.other, count, node.inverse->tiles, node.index, 0, true}, small,
                            levels - tree_.levels(), job.form, tree_.scale_of(job));
   }
 

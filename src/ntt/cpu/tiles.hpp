@@ -19,13 +19,17 @@ class Tile {
   static constexpr int vectors = 1 << Levels;
   static constexpr int size = vectors * L::count;
 
-  MODULI_INLINE Tile(const A& arithmetic, Subtree<L> twiddles, int skipped)
-      : arithmetic_(arithmetic), twiddles_(twiddles), skipped_(skipped) {}
+  MODULI_INLINE Tile(const A& arithmetic, Subtree<L> twiddles, Heap<T> twist, int skipped)
+      : arithmetic_(arithmetic), twiddles_(twiddles), twist_(twist), skipped_(skipped) {}
 
   MODULI_INLINE void forward(T* place, const T* source, Form form) {
     if constexpr (Rows) source = guarded<vectors, 1>(arithmetic_, place, source, L::count);
     load_all<vectors>(values_, source, L::count);
     if constexpr (Rows) map([&](Words x, int) MODULI_INLINED { return arithmetic_.enter(x); });
+    twist([&](Words x) MODULI_INLINED {
+      if constexpr (requires { arithmetic_.enter_product(x); }) x = arithmetic_.enter_product(x);
+      return x;
+    });
     unrolled<Levels>([&](auto level) MODULI_INLINED {
       if (does(level)) detail::forward_level<Levels, level, start>(arithmetic_, values_, twiddles_);
     });
@@ -47,6 +51,7 @@ class Tile {
       constexpr int level = Levels - 1 - layer;
       if (does(level)) detail::inverse_level<Levels, level>(arithmetic_, values_, twiddles_);
     });
+    twist([](Words x) MODULI_INLINED { return x; });
     if constexpr (Rows) {
       const auto factor = splat_twiddle<L>(scale.factors, scale.quotients, 0);
       map([&](Words x, int) MODULI_INLINED { return arithmetic_.leave_product(arithmetic_.mul(x, factor)); });
@@ -74,6 +79,17 @@ class Tile {
   MODULI_INLINE void map(const Function& function) {
     MODULI_UNROLL
     for (int i = 0; i < vectors; ++i) values_[i] = function(values_[i], i);
+  }
+
+  template <class Finish>
+  MODULI_INLINE void twist(const Finish& finish) {
+    if (Rows || twist_.factors == nullptr) return;
+    const T* const factors = opaque(twist_.factors);
+    const T* const quotients = opaque(twist_.quotients);
+    map([&](Words x, int i) MODULI_INLINED {
+      return finish(arithmetic_.mul(
+          x, Twiddle<Words>{load<Words>(factors + i * L::count), load<Words>(quotients + i * L::count)}));
+    });
   }
 
 #if MODULI_HAS_VECTORS
@@ -138,6 +154,7 @@ class Tile {
 
   const A& arithmetic_;
   Subtree<L> twiddles_;
+  Heap<T> twist_;
   int skipped_;
   Words values_[vectors];
 };
@@ -146,7 +163,7 @@ class Tile {
 template <class Tile, class A, class T, class Body>
 MODULI_INLINE void for_each_tile(const A& arithmetic, const Blocks<T>& tiles, int skipped, const Body& body) {
   for (std::size_t i = 0; i < tiles.count; ++i) {
-    Tile tile(arithmetic, {tiles.heap, tiles.node + (i & tiles.mask)}, skipped);
+    Tile tile(arithmetic, {tiles.heap, tiles.node + (i & tiles.mask)}, tiles.twist, skipped);
     body(tile, i * Tile::size);
   }
 }

@@ -45,8 +45,8 @@ class NttTree {
  public:
   /// A block's twiddles.
   struct Node {
-    Heap<T> forward;
-    Heap<T> inverse;
+    const Subtrees<T>* forward;
+    const Subtrees<T>* inverse;
     std::size_t index;
 
     [[nodiscard]] Node below(int levels, std::size_t block) const {
@@ -62,18 +62,19 @@ class NttTree {
         shape_(kernels->shape()),
         prime_(spec.prime),
         levels_(std::countr_zero(spec.length)),
-        computes_leaves_(levels_ > (spec.is_compact ? max_compact_levels : max_stored_levels)),
         passes_(split_into_passes()),
-        leaf_depth_(find_leaf_depth()),
-        forward_(*kernels, prime_, levels_, spec.root, spec.shift, computed_levels()),
+        leaf_depth_(first_depth_within(max_leaf_levels)),
+        branch_depth_(spec.length * sizeof(T) > most_stored_bytes ? first_depth_within(max_branch_levels)
+                                                                  : 0),
+        forward_(*kernels, prime_, levels_, spec.root, spec.shift, branch_levels()),
         inverse_(*kernels, prime_, levels_, *prime_.inverse(spec.root), *prime_.inverse(spec.shift),
-                 computed_levels()),
+                 branch_levels()),
         scales_{make_scale(spec, 1), make_scale(spec, shape_.product_divisor)} {}
 
   [[nodiscard]] const NttKernels<T>& kernels() const { return *kernels_; }
   [[nodiscard]] const typename NttKernels<T>::Shape& shape() const { return shape_; }
   [[nodiscard]] int levels() const { return levels_; }
-  [[nodiscard]] Node root() const { return {forward_.heap(), inverse_.heap(), 1}; }
+  [[nodiscard]] Node root() const { return {&stored_[0], &stored_[1], 1}; }
   [[nodiscard]] std::size_t leaf_depth() const { return leaf_depth_; }
   [[nodiscard]] std::size_t tile_depth() const { return passes_.size() - 1; }
   [[nodiscard]] int first_level(std::size_t depth) const { return passes_[depth].first_level; }
@@ -82,7 +83,34 @@ class NttTree {
     return std::size_t{1} << levels_below(depth + 1);
   }
   [[nodiscard]] const Scale<T>& scale_of(const NttJob<T>& job) const { return scales_[job.other != nullptr]; }
-  [[nodiscard]] bool computes_leaves() const { return computes_leaves_; }
+  [[nodiscard]] bool has_branches() const { return branch_depth_ > 0; }
+
+  /// Does the passes of a row down to a depth, at or below that of the leaves, where it calls finish(job,
+  /// node) on each part.
+  template <class Finish>
+  void run(const NttJob<T>& job, int workers, std::size_t bottom, const Finish& finish) const {
+    if (!has_branches()) return descend_on_threads(job, workers, bottom, finish);
+    descend_on_threads(job, workers, branch_depth_, [&](const NttJob<T>& branch, const Node& node) {
+      alignas(64) T rooms[2][Twiddles<T>::room_words(max_branch_levels)];
+      const Subtrees<T> forward =
+          branch.source != nullptr ? forward_.make_branch(node.index, rooms[0]) : Subtrees<T>{};
+      const Subtrees<T> inverse = branch.inverse ? inverse_.make_branch(node.index, rooms[1]) : Subtrees<T>{};
+      descend(branch, branch_depth_, {&forward, &inverse, 1}, bottom, finish);
+    });
+  }
+
+ private:
+  static constexpr int max_leaf_levels = std::countr_zero(leaf_bytes / sizeof(T));
+  static constexpr int max_branch_levels = max_leaf_levels + 2;
+  // Longer rows are cut into branches, since their twiddles would crowd the second cache.
+  static constexpr std::size_t most_stored_bytes = 128 << 10;
+  static constexpr std::size_t tasks_a_worker = 4;
+
+  struct Pass {
+    int first_level;
+    int levels;
+  };
+  using PassFunction = void (NttTree::*)(const NttJob<T>&, std::size_t, const Node&, std::size_t) const;
 
   /// Does the passes of a block from its depth to the bottom, where it calls finish(job, node) on each part.
   template <class Finish>
@@ -111,31 +139,6 @@ class NttTree {
     for (std::size_t i = depth; i-- > 0;) share_pass(job, i, workers, &NttTree::inverse_pass);
   }
 
-  /// Makes a leaf's twiddles for each direction of the job in turn, and calls finish(that half of the job,
-  /// node).
-  template <class Finish>
-  [[gnu::noinline]] void compute_leaf(NttJob<T> job, const Node& node, const Finish& finish) const {
-    alignas(64) T room[Twiddles<T>::heap_words(max_leaf_levels)];
-    const bool inverse = std::exchange(job.inverse, false);
-    if (job.source != nullptr) finish(job, Node{forward_.make_leaf(node.index, room), {}, 1});
-    job.source = job.other_source = nullptr;
-    job.inverse = true;
-    if (inverse) finish(job, Node{{}, inverse_.make_leaf(node.index, room), 1});
-  }
-
- private:
-  static constexpr int max_leaf_levels = std::countr_zero(leaf_bytes / sizeof(T));
-  // Longer transforms make the twiddles of each leaf as they go.
-  static constexpr int max_stored_levels = 19;
-  static constexpr int max_compact_levels = 13;
-  static constexpr std::size_t tasks_a_worker = 4;
-
-  struct Pass {
-    int first_level;
-    int levels;
-  };
-  using PassFunction = void (NttTree::*)(const NttJob<T>&, std::size_t, const Node&, std::size_t) const;
-
   /// The widest passes come first, where memory is slowest. The last entry stands for the tiles.
   [[nodiscard]] std::vector<Pass> split_into_passes() const {
     std::vector<Pass> passes;
@@ -148,9 +151,9 @@ class NttTree {
     return passes;
   }
 
-  [[nodiscard]] std::size_t find_leaf_depth() const {
+  [[nodiscard]] std::size_t first_depth_within(int levels) const {
     std::size_t depth = 0;
-    while (levels_below(depth) > max_leaf_levels) ++depth;
+    while (levels_below(depth) > levels) ++depth;
     return depth;
   }
 
@@ -158,7 +161,7 @@ class NttTree {
   [[nodiscard]] std::size_t blocks_at(std::size_t depth) const {
     return std::size_t{1} << passes_[depth].first_level;
   }
-  [[nodiscard]] int computed_levels() const { return computes_leaves() ? levels_below(leaf_depth_) : 0; }
+  [[nodiscard]] int branch_levels() const { return has_branches() ? levels_below(branch_depth_) : 0; }
 
   [[nodiscard]] Scale<T> make_scale(const NttSpec<T>& spec, T factor) const {
     // n divides p - 1, so -(p - 1) / n is its inverse.
@@ -169,14 +172,14 @@ class NttTree {
 
   void forward_pass(const NttJob<T>& job, std::size_t depth, const Node& node, std::size_t columns) const {
     job.for_each_forward(depth == 0, [&](T* values, const T* source) {
-      kernels_->forward_pass({values, source, 1, node.forward, node.index, 0, depth == 0}, levels_at(depth),
-                             stride_at(depth) * job.width, columns * job.width);
+      kernels_->forward_pass({values, source, 1, node.forward->passes, node.index, 0, depth == 0},
+                             levels_at(depth), stride_at(depth) * job.width, columns * job.width);
     });
   }
 
   void inverse_pass(const NttJob<T>& job, std::size_t depth, const Node& node, std::size_t columns) const {
     if (!job.inverse) return;
-    kernels_->inverse_pass({job.values, nullptr, 1, node.inverse, node.index, 0, depth == 0},
+    kernels_->inverse_pass({job.values, nullptr, 1, node.inverse->passes, node.index, 0, depth == 0},
                            levels_at(depth), stride_at(depth) * job.width, columns * job.width,
                            scale_of(job));
   }
@@ -196,11 +199,12 @@ class NttTree {
   typename NttKernels<T>::Shape shape_;
   Modulus<T> prime_;
   int levels_;
-  bool computes_leaves_;
   std::vector<Pass> passes_;
   std::size_t leaf_depth_;
+  std::size_t branch_depth_;  // 0 if all twiddles are stored.
   Twiddles<T> forward_;
   Twiddles<T> inverse_;
+  std::array<Subtrees<T>, 2> stored_{forward_.stored(), inverse_.stored()};
   std::array<Scale<T>, 2> scales_;  // Of a plain inverse, and of a product.
 };
 

@@ -10,6 +10,7 @@
 //   prepare(word)           a canonical word, to a Twiddle
 //   prepare_outer(word)     optional: the same, for butterflies that are not innermost
 //   mul(value, twiddle)     a value of either direction, to a product, which is a value of the inverse one
+//   enter_product(product)  optional: to a value of the forward direction, if it is not one already
 //   leave_product(product)  as leave, but quicker
 //   forward(x, y, w, step)  (x + w y, x - w y)
 //   inverse(x, y, w, step)  (x + y, w (x - y))

@@ -150,6 +150,7 @@ class RoomyIfmaArithmetic : public IfmaArithmetic<L> {
   }
 
   [[nodiscard]] MODULI_INLINE Words enter(Words word) const { return word + start_; }
+  [[nodiscard]] MODULI_INLINE Words enter_product(Words x) const { return Bits > 45 ? x : enter(x); }
   [[nodiscard]] MODULI_INLINE Words difference(Words x, Words y) const { return L::whole(x + bound_) - y; }
   [[nodiscard]] MODULI_INLINE Twiddle<Words> prepare_outer(Words w) const {
     return {w, this->first_digit(w)};
