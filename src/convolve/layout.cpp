@@ -11,7 +11,7 @@ namespace {
 
 using std::size_t;
 
-/// As measured.
+/// In the units of Layout::cost.
 struct Costs {
   double pass;  // Of loading or storing a value.
   double fold;  // Of adding one to another.
@@ -62,7 +62,7 @@ class Planner {
     // Shorter rows are slower for each value.
     constexpr size_t shortest_chunk = 256;
     for (size_t length = std::bit_ceil(std::max(2 * shorter, shortest_chunk));
-         length <= std::min(longer, order_); length *= 2) {
+         length <= std::min(longer / 2, order_); length *= 2) {
       const size_t step = length - shorter + 1;
       const size_t chunks = (longer - length) / step + 1;
       const size_t rest = std::max<size_t>(shorter - 1 + longer - chunks * step, 1);

@@ -1,9 +1,7 @@
 #include "convolve/product.hpp"
 
 #include <array>
-#include <cstring>
 
-#include "arrays/formulas.hpp"
 #include "convolve/cosets.hpp"
 #include "moduli/arrays.hpp"
 #include "ntt/cache.hpp"
@@ -47,24 +45,6 @@ struct Room {
   size_t own_words;
   size_t shared_words;
 };
-
-/// Whether all rows were plain words up to `largest`, and so have been copied modulo the prime.
-bool moves_quickly(const Terms& from, uint64_t largest, const Terms& to, uint64_t prime) {
-  if (!from.has_words() || !to.has_words()) return false;
-  const auto move = [&]<class From, class To>(From most, To modulus) {
-    for (size_t row = 0; row < from.rows; ++row) {
-      const auto* words = reinterpret_cast<const From*>(from.rows_from(row, 1).data);
-      auto* out = reinterpret_cast<To*>(to.rows_from(row, 1).data);
-      if (!MODULI_DISPATCH(isa(), move_terms(words, from.count, most, out, modulus))) return false;
-    }
-    return true;
-  };
-  const auto most = static_cast<uint64_t>(std::min<u128>(largest, from.element.max()));
-  const auto to_words = [&](auto limit) {
-    return to.element.bytes == 4 ? move(limit, uint32_t(prime)) : move(limit, prime);
-  };
-  return from.element.bytes == 4 ? to_words(uint32_t(most)) : to_words(most);
-}
 
 /// Some terms, and where they stand in their rows.
 struct Segment {
@@ -177,46 +157,18 @@ class CutProduct {
 
   void load(const Segments& operand, const Residues<T>& to, size_t prime, size_t count) const {
     const size_t size = operand[1].start + operand[1].terms.count;
+    const std::span own = primes_.subspan(prime, count);
     const size_t extent = (size + pieces_.run - 1) & -pieces_.run;
     for_each_strip([&](size_t first, size_t width) {
       for_each_part(std::max(extent, pieces_.length_at(0)), first, width, [&](size_t from, size_t end) {
         const Segment head = operand[0].within(from, end);
         const Segment tail = operand[1].within(from, end);
         const size_t middle = tail.terms.count > 0 ? tail.start : end;
-        if (from < middle)
-          load_part(head.terms, to.from(0, from), middle - from, primes_.subspan(prime, count));
-        if (middle < end)
-          load_part(tail.terms, to.from(0, middle), end - middle, primes_.subspan(prime, count));
+        if (from < middle) load_terms(head.terms, largest_, to.from(0, from), middle - from, own, site_);
+        if (middle < end) load_terms(tail.terms, largest_, to.from(0, middle), end - middle, own, site_);
       });
-      mix({pieces_, false, extent, cosets_.evaluation.data()}, to, operand[0].terms.rows,
-          primes_.subspan(prime, count), first, width);
+      mix({pieces_, false, extent, cosets_.evaluation.data()}, to, operand[0].terms.rows, own, first, width);
     });
-  }
-
-  void load_part(const Terms& from, const Residues<T>& to, size_t padded,
-                 std::span<const u128> primes) const {
-    const bool gpu = site_.is_gpu();
-    const bool narrow = sizeof(T) <= 8 && from.element.bytes <= 8;
-    if constexpr (MODULI_CUDA && sizeof(T) <= 8) {
-      if (gpu && narrow && (largest_ || !from.element.is_signed)) {
-        return cuda::load(from, largest_.value_or(UINT64_MAX), to, padded, primes, site_.device(),
-                          site_.stream());
-      }
-    }
-    for (size_t i = 0; i < primes.size(); ++i) {
-      const Terms row = to.from(i, 0).terms(from.rows, from.count);
-      if (gpu || !narrow ||
-          !moves_quickly(from, largest_.value_or(UINT64_MAX), row, static_cast<uint64_t>(primes[i]))) {
-        if (largest_) mod(from.view(gpu), row.view(gpu), u128{*largest_} + 1, site_.placement());
-        mod((largest_ ? row : from).view(gpu), row.view(gpu), primes[i], site_.placement());
-      }
-      if (gpu) {
-        mod(0, row.slice(from.count, padded - from.count).view(gpu), 1, site_.placement());
-      } else {
-        for (size_t k = 0; k < from.rows; ++k)
-          std::memset(to.row(i, k) + from.count, 0, (padded - from.count) * sizeof(T));
-      }
-    }
   }
 
   void mix(const Mixing<T>& mixing, const Residues<T>& residues, size_t rows, std::span<const u128> primes,
@@ -348,11 +300,5 @@ void Product<T>::run(Terms a, Terms b, const Terms& out, std::byte* scratch, con
 template struct Product<uint32_t>;
 template struct Product<uint64_t>;
 template struct Product<u128>;
-
-void store(const Terms& from, const Terms& to, const Site& site) {
-  // Reduced words are below any prime that both types hold.
-  if (!site.is_gpu() && moves_quickly(from, UINT64_MAX - 1, to, UINT64_MAX)) return;
-  copy(from.view(site.is_gpu()), to.view(site.is_gpu()), site.placement());
-}
 
 }  // namespace moduli::detail

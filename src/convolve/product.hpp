@@ -3,9 +3,8 @@
 
 #include <functional>
 
-#include "arrays/site.hpp"
 #include "convolve/layout.hpp"
-#include "convolve/steps.hpp"
+#include "convolve/moves.hpp"
 
 namespace moduli::detail {
 
@@ -33,8 +32,5 @@ struct Product {
 extern template struct Product<std::uint32_t>;
 extern template struct Product<std::uint64_t>;
 extern template struct Product<u128>;
-
-/// Writes reduced words to an output of any type.
-void store(const Terms& from, const Terms& to, const Site& site);
 
 }  // namespace moduli::detail

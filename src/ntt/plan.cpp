@@ -1,6 +1,7 @@
 // Hands a call's shares to their back ends.
 #include "ntt/plan.hpp"
 
+#include <algorithm>
 #include <typeinfo>
 #include <vector>
 
@@ -59,12 +60,12 @@ template <class T>
 void run_on_gpu(const NttCall<T>& call, std::span<Share<GpuNtt<T>>> shares, Stream stream) {
   while (!shares.empty()) {
     const GpuNtt<T>& first = *shares.front().tables;
-    const auto rest = std::ranges::partition(shares, [&](const Share<GpuNtt<T>>& share) {
+    const auto rest = std::partition(shares.begin(), shares.end(), [&](const Share<GpuNtt<T>>& share) {
       const GpuNtt<T>& own = *share.tables;
       return typeid(own) == typeid(first);
     });
-    first.run(call, shares.first(shares.size() - rest.size()), stream);
-    shares = rest;
+    first.run(call, {shares.begin(), rest}, stream);
+    shares = {rest, shares.end()};
   }
 }
 
