@@ -21,6 +21,7 @@ using Limbs = std::span<const uint64_t>;
 /// Whether the transforms overtake GMP's schoolbook and Toom products, by measurement.
 bool is_worth_transforms(size_t longer, size_t shorter) {
   constexpr std::array<size_t, 4> by_set = {max_transform_length, 450, 190, 150};
+  if (shorter < by_set.back() / 4) return false;  // Asking for the set would show in so short a product.
   const size_t fewest = by_set.at(static_cast<size_t>(isa()));
   return shorter >= (longer >= 16 * shorter ? fewest / 4 : fewest);
 }
