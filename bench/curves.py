@@ -43,9 +43,9 @@ def draw(axes: Axes, curves: Curves, title: str, across: str) -> None:
             *zip(*sorted(points), strict=True), ".-" if ours else "--", color=colours[prime], label=label
         )
     axes.set_xscale("log", base=2)
-    axes.set(title=title, xlabel=across, ylim=(0, None))
+    axes.set(title=title, xlabel=across, ylim=(0, 1.25 * axes.get_ylim()[1]))  # With room for the legend.
     axes.grid(alpha=0.3)
-    axes.legend(fontsize="small", ncols=math.ceil(len(curves) / 5))
+    axes.legend(loc="upper left", fontsize="small", ncols=math.ceil(len(curves) / 3))
 
 
 def main() -> None:
