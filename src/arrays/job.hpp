@@ -60,6 +60,9 @@ struct Access {
 void lay_out(const Shape& sizes, std::span<const int> axes, std::span<const View* const> views, Space& space,
              std::span<Access* const> accesses);
 
+/// Leaves only the axis' first place in the space, and returns its size. Its strides stay in the accesses.
+std::size_t take_axis(int axis, Space& space, std::span<Access* const> accesses);
+
 inline constexpr std::size_t no_failure = SIZE_MAX;
 
 /// out = op(operands) mod moduli, at each index.

@@ -1,3 +1,5 @@
+#include <utility>
+
 #include "arrays/job.hpp"
 
 namespace moduli::detail {
@@ -35,6 +37,12 @@ void lay_out(const Shape& sizes, std::span<const int> axes, std::span<const View
     }
   }
   space.axes = std::max(space.axes, 1);
+}
+
+std::size_t take_axis(int axis, Space& space, std::span<Access* const> accesses) {
+  for (Access* access : accesses) access->flat = false;
+  space.count /= space.sizes[axis];
+  return std::exchange(space.sizes[axis], 1);
 }
 
 }  // namespace moduli::detail

@@ -85,7 +85,8 @@ void multiply_exactly(View a, View b, const View& out, const PrimeSet& set, cons
   const Layout layout = *layout_of({a.shape[0].size, b.shape[0].size, options.wrap, 1, site.is_gpu()});
   const Product<uint64_t> product{layout, set.primes(), std::nullopt};
   const auto here = [&](const View& operand) {
-    return layout.chunks > 0 && overlap(operand, out) ? site.copy_of(operand) : site.input(operand);
+    return product.writes_early(1, site.is_gpu()) && overlap(operand, out) ? site.copy_of(operand)
+                                                                           : site.input(operand);
   };
   const bool is_square = same_array(a, b);
   a = here(a);

@@ -37,14 +37,13 @@ void for_each_stretch(const View& a, const View& b, const View& out, const Body&
   const std::array firsts{a.at(-1, 0), b.at(-1, 0), out.at(-1, 0)};
   Space space;
   std::array<Access, 3> accesses;
+  const std::array all{&accesses[0], &accesses[1], &accesses[2]};
   lay_out(firsts[2].shape, AxisOrder(firsts[2].shape, nullptr),
-          std::array{&firsts[0], &firsts[1], &firsts[2]}, space,
-          std::array{&accesses[0], &accesses[1], &accesses[2]});
-  const auto axis = std::max_element(space.sizes, space.sizes + space.axes) - space.sizes;
-  const size_t rows = std::exchange(space.sizes[axis], 1);
-  for (size_t place = 0; place < space.count / rows; ++place) {
-    const auto terms = [&](const View& view, Access& access) {
-      access.flat = false;
+          std::array{&firsts[0], &firsts[1], &firsts[2]}, space, all);
+  const auto axis = static_cast<int>(std::max_element(space.sizes, space.sizes + space.axes) - space.sizes);
+  const size_t rows = take_axis(axis, space, all);
+  for (size_t place = 0; place < space.count; ++place) {
+    const auto terms = [&](const View& view, const Access& access) {
       return Terms{view.data + access.offset(space, place),
                    view.element,
                    rows,

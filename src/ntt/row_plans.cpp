@@ -32,7 +32,7 @@ struct Batch {
     if (length == 1 || stride == array.element.bytes) return;
     const bool has_lines = values.strides[0] == array.element.bytes && primes.strides[0] == 0 &&
                            stride == ptrdiff_t(space.sizes[0]) * array.element.bytes;
-    width = has_lines ? std::exchange(space.sizes[0], 1) : 0;
+    width = has_lines ? take(0) : 0;
   }
 
   /// Takes out the longest axis that keeps to one prime, and returns it with its size.
@@ -40,12 +40,10 @@ struct Batch {
     const auto rows_along = [&](int axis) { return primes.strides[axis] == 0 ? space.sizes[axis] : 1; };
     int best = 0;
     for (int axis = 1; axis < space.axes; ++axis) best = rows_along(axis) > rows_along(best) ? axis : best;
-    const size_t rows = rows_along(best);
-    space.sizes[best] /= rows;
-    space.count /= rows * width;
-    values.flat = primes.flat = factors.flat = false;
-    return {best, rows};
+    return {best, rows_along(best) > 1 ? take(best) : 1};
   }
+
+  size_t take(int axis) { return take_axis(axis, space, std::array{&values, &primes, &factors}); }
 
   Space space;
   Access values;
