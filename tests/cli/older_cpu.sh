@@ -8,10 +8,13 @@ unset MODULI_ISA
 
 "${emulated[@]}" info --json | grep -F "\"isa\": \"$3\""
 
+# Not piped in: a command that reads nothing may exit first, and break the pipe.
+numbers=$(seq 4096)
+
 same() {
   local here there
-  here=$(seq 4096 | "$moduli" "$@")
-  there=$(seq 4096 | "${emulated[@]}" "$@")
+  here=$("$moduli" "$@" <<<"$numbers")
+  there=$("${emulated[@]}" "$@" <<<"$numbers")
   [[ -n $here && $here == "$there" ]] || { echo "Results differ: moduli $*" && exit 1; }
 }
 
