@@ -21,7 +21,7 @@ if(MODULI_CUDA)
 endif()
 
 # Each module may use those before it.
-foreach(module platform numbers arrays matrices ntt convolve rns mersenne)
+foreach(module platform numbers arrays ieee matrices ntt convolve rns mersenne)
   add_subdirectory(src/${module})
 endforeach()
 
@@ -32,6 +32,9 @@ endif()
 
 if(PROJECT_IS_TOP_LEVEL AND NOT SKBUILD)
   option(BUILD_TESTING "Build the tests, the examples and the benchmarks against other libraries" ON)
+  if(EXISTS ${PROJECT_SOURCE_DIR}/src/verify/CMakeLists.txt)
+    add_subdirectory(src/verify)
+  endif()
   add_subdirectory(cli)
   include(cmake/Install.cmake)
   if(BUILD_TESTING)

@@ -1,5 +1,6 @@
 find_package(GTest REQUIRED)
 find_library(GMPXX_LIBRARY gmpxx REQUIRED)
+find_library(MPFR_LIBRARY mpfr REQUIRED)
 
 # moduli_test(name file...): one GoogleTest program. Its .cu files are left out of a build without CUDA.
 function(moduli_test name)
@@ -17,9 +18,12 @@ function(moduli_test name)
 endfunction()
 include(GoogleTest)
 
-foreach(module platform core numbers arrays matrices ntt convolve rns mersenne cli install)
+foreach(module platform core numbers arrays ieee matrices ntt convolve rns mersenne cli install)
   add_subdirectory(${module})
 endforeach()
+if(EXISTS ${CMAKE_CURRENT_SOURCE_DIR}/verify/CMakeLists.txt)
+  add_subdirectory(verify)
+endif()
 
 # On emulated CPUs without AVX-512 and without AVX2, where a stray instruction would crash.
 if(CMAKE_SYSTEM_PROCESSOR MATCHES "x86_64|AMD64")

@@ -1,10 +1,12 @@
 // All of the library.
 #pragma once
 
+#include "moduli/angles.hpp"
 #include "moduli/arrays.hpp"
 #include "moduli/convolve.hpp"
 #include "moduli/core.hpp"
 #include "moduli/device.hpp"
+#include "moduli/ieee.hpp"
 #include "moduli/integers.hpp"
 #include "moduli/matrices.hpp"
 #include "moduli/mersenne.hpp"

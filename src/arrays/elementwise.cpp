@@ -40,17 +40,6 @@ View reduced_number(const View& operand, u128 m) {
                                    : remainder(operand.number, m);
 }
 
-/// Room for the views that a call has to change. It is not initialised, since a call on a few numbers would
-/// spend most of its time on that.
-class Replacements {
- public:
-  const View* hold(const View& view) { return new (room_[used_++]) View(view); }
-
- private:
-  alignas(View) std::byte room_[5][sizeof(View)];
-  int used_ = 0;
-};
-
 /// The operands, the moduli and the output.
 using Views = std::array<const View*, 5>;
 
@@ -66,8 +55,7 @@ Views prepared(Op op, Views views, Site& site, Replacements& replacements) {
       const bool is_residue = i < 3 && op != Op::is_prime && !(op == Op::pow && i == 1);
       if (is_residue && moduli.is_number())
         views[i] = replacements.hold(reduced_number(*view, moduli.number));
-    } else if (view->on_gpu != site.is_gpu() ||
-               (out != nullptr && !same_places(*view, *out) && overlap(*view, *out))) {
+    } else if (view->on_gpu != site.is_gpu() || clobbers(out, *view)) {
       views[i] = replacements.hold(site.copy_of(*view));
     }
   }

@@ -17,6 +17,22 @@ class AxisOrder {
   std::size_t count_;
 };
 
+/// Room for the views that a call has to change. It is not initialised, since a call on a few numbers would
+/// spend most of its time on that.
+class Replacements {
+ public:
+  const View* hold(const View& view) { return new (room_[used_++]) View(view); }
+
+ private:
+  alignas(View) std::byte room_[6][sizeof(View)];
+  int used_ = 0;
+};
+
+/// Whether writing the output, element by element, may change the input before it is read. It may be null.
+inline bool clobbers(const View* out, const View& input) {
+  return out != nullptr && !same_places(input, *out) && overlap(input, *out);
+}
+
 /// Throws unless the view stretches to the sizes.
 void require_broadcast(const View& view, const Shape& sizes);
 

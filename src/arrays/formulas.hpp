@@ -58,13 +58,13 @@ MODULI_INLINE Words raise(const M& m, const Words& base, const Words& exponent, 
   return power(m.residue(base), m.residue(Words(1)), count == 0 ? 1 : count, limb).value();
 }
 
-/// Calls body(std::integral_constant<Op, op>), with op among those from First to Last.
-template <Op First, Op Last, class Body>
-auto with_constant(Op op, const Body& body) {
+/// Calls body(std::integral_constant<E, value>), with the value among those from First to Last.
+template <auto First, auto Last, class E, class Body>
+auto with_constant(E value, const Body& body) {
   if constexpr (First != Last) {
-    if (op != First) return with_constant<static_cast<Op>(static_cast<int>(First) + 1), Last>(op, body);
+    if (value != First) return with_constant<static_cast<E>(static_cast<int>(First) + 1), Last>(value, body);
   }
-  return body(std::integral_constant<Op, First>());
+  return body(std::integral_constant<E, First>());
 }
 
 /// Calls body(T{}) with the word of so many bytes.

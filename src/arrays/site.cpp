@@ -115,12 +115,11 @@ View Site::copy_of(const View& view) {
 
 Output Site::output(const View& view, bool at_once) {
   if (at_once && view.on_gpu == is_gpu()) return Output(view);
-  pending_ = {temporary(view.shape, view.element), view};
-  return Output(pending_.front());
+  return Output(pending_.emplace_back(temporary(view.shape, view.element), view).first);
 }
 
 void Site::finish() {
-  if (!pending_.empty()) copy(pending_.front(), pending_.back(), placement());
+  for (const auto& [stand_in, output] : pending_) copy(stand_in, output, placement());
 }
 
 void copy(const View& from, const View& to, const Placement& where) {

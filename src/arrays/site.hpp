@@ -69,7 +69,7 @@ class Site {
   Device device_;
   Stream stream_;
   std::vector<std::shared_ptr<std::byte>> memory_;
-  std::vector<View> pending_;  // The stand-in, and its output.
+  std::vector<std::pair<View, View>> pending_;  // Stand-ins, and their outputs.
 };
 
 /// Between arrays of the same element size, or numbers that both types hold. `from` broadcasts.

@@ -1,31 +1,19 @@
-// Several vector registers of 64-bit lanes as one value, for PER_ISA sources. A formula that is written for a
-// word then keeps that many independent chains of instructions in flight. I... counts the registers.
+// Several vector registers of 64-bit integers as one value, for PER_ISA sources.
 #pragma once
 
 #include <bit>
 #include <cstdint>
 
 #include "moduli/core/exact_doubles.hpp"
-#include "platform/shuffles.hpp"
+#include "platform/real_batch.hpp"
 
 #if MODULI_HAS_VECTORS
 namespace moduli::MODULI_ISA {
 
 #if defined(__AVX512F__)
-using Mask = __mmask8;
 inline Mask is_less(U64s a, U64s b) { return _mm512_cmplt_epu64_mask(__m512i(a), __m512i(b)); }
-inline Mask is_less(F64s a, F64s b) { return _mm512_cmp_pd_mask(a, b, _CMP_LT_OQ); }
 inline Mask is_equal(U64s a, U64s b) { return _mm512_cmpeq_epu64_mask(__m512i(a), __m512i(b)); }
 inline Mask is_unequal(U64s a, U64s b) { return _mm512_cmpneq_epu64_mask(__m512i(a), __m512i(b)); }
-inline Mask is_negative(U64s a) { return _mm512_cmplt_epi64_mask(__m512i(a), __m512i{}); }
-inline Mask both(Mask a, Mask b) { return _kand_mask8(a, b); }
-inline Mask either(Mask a, Mask b) { return _kor_mask8(a, b); }
-inline Mask opposite(Mask a) { return _knot_mask8(a); }
-inline unsigned bits_of(Mask a) { return a; }
-inline U64s blend(Mask mask, U64s a, U64s b) {
-  return U64s(_mm512_mask_blend_epi64(mask, __m512i(b), __m512i(a)));
-}
-inline F64s nearest_integer(F64s a) { return _mm512_maskz_roundscale_pd(0xFF, a, _MM_FROUND_NO_EXC); }
 inline F64s real_of(U64s a) { return __builtin_convertvector(a, F64s); }
 inline F64s real_of_signed(U64s a) { return __builtin_convertvector(I64s(a), F64s); }
 inline F64s real_of_small(U64s a) { return real_of(a); }
@@ -34,18 +22,9 @@ inline U64s load_halves(const void* from) {
   return U64s(_mm512_maskz_cvtepu32_epi64(0xFF, load<__m256i>(from)));
 }
 #else
-using Mask = I64s;
 inline Mask is_less(U64s a, U64s b) { return a < b; }
-inline Mask is_less(F64s a, F64s b) { return a < b; }
 inline Mask is_equal(U64s a, U64s b) { return a == b; }
 inline Mask is_unequal(U64s a, U64s b) { return a != b; }
-inline Mask is_negative(U64s a) { return I64s(a); }  // Only a mask's top bit is read.
-inline Mask both(Mask a, Mask b) { return a & b; }
-inline Mask either(Mask a, Mask b) { return a | b; }
-inline Mask opposite(Mask a) { return ~a; }
-inline unsigned bits_of(Mask a) { return _mm256_movemask_pd(F64s(a)); }
-inline U64s blend(Mask mask, U64s a, U64s b) { return U64s(_mm256_blendv_pd(F64s(b), F64s(a), F64s(mask))); }
-inline F64s nearest_integer(F64s a) { return _mm256_round_pd(a, _MM_FROUND_NO_EXC); }
 // AVX2 converts no 64-bit integers, so they are laid into the low bits of 2^52 or 2^84.
 inline F64s real_of_small(U64s a) { return F64s(a | 0x4330'0000'0000'0000) - 0x1p52; }
 inline F64s real_of_halves(U64s a, std::uint64_t high_bits, double offset) {
@@ -61,72 +40,11 @@ inline U64s load_halves(const void* from) { return U64s(_mm256_cvtepu32_epi64(lo
 
 inline constexpr int register_lanes = vector_bytes / 8;
 
-/// Copies go register by register: g++ would move a whole array through memory.
-template <class V, int... I>
-struct Registers {
-  V at[sizeof...(I)];
-
-  Registers() = default;
-  MODULI_INLINE explicit Registers(std::conditional_t<true, V, decltype(I)>... values) : at{values...} {}
-  MODULI_INLINE Registers(const Registers& other) : at{other.at[I]...} {}
-  MODULI_INLINE Registers& operator=(const Registers& other) {  // NOLINT(bugprone-unhandled-self-assignment)
-    ((at[I] = other.at[I]), ...);
-    return *this;
-  }
-};
-
-template <int... I>
-struct MaskBatch : Registers<Mask, I...> {
-  using Registers<Mask, I...>::Registers;
-
-  MODULI_INLINE friend MaskBatch operator&&(const MaskBatch& a, const MaskBatch& b) {
-    return MaskBatch(both(a.at[I], b.at[I])...);
-  }
-  MODULI_INLINE friend MaskBatch operator||(const MaskBatch& a, const MaskBatch& b) {
-    return MaskBatch(either(a.at[I], b.at[I])...);
-  }
-  MODULI_INLINE friend MaskBatch operator!(const MaskBatch& a) { return MaskBatch(opposite(a.at[I])...); }
-  MODULI_INLINE friend bool any(const MaskBatch& a) {
-    Mask all = a.at[0];
-    ((all = I > 0 ? either(all, a.at[I]) : all), ...);
-    return bits_of(all) != 0;
-  }
-  /// Bit k for lane k.
-  MODULI_INLINE friend std::uint32_t lane_bits(const MaskBatch& a) {
-    return ((bits_of(a.at[I]) << I * register_lanes) | ...);
-  }
-};
-
-#define MODULI_BATCH_OPERATOR(Batch, op)                                   \
-  MODULI_INLINE friend Batch operator op(const Batch& a, const Batch& b) { \
-    return Batch((a.at[I] op b.at[I])...);                                 \
-  }
-
-template <int... I>
-struct RealBatch : Registers<F64s, I...> {
-  using Registers<F64s, I...>::Registers;
-  RealBatch() = default;
-  MODULI_INLINE RealBatch(double x) : RealBatch((static_cast<void>(I), x - F64s{})...) {}
-
-  MODULI_BATCH_OPERATOR(RealBatch, +)
-  MODULI_BATCH_OPERATOR(RealBatch, -)
-  MODULI_BATCH_OPERATOR(RealBatch, *)
-  MODULI_BATCH_OPERATOR(RealBatch, /)
-  MODULI_INLINE RealBatch operator-() const { return RealBatch(-this->at[I]...); }
-  MODULI_INLINE friend MaskBatch<I...> operator<(const RealBatch& a, const RealBatch& b) {
-    return MaskBatch<I...>(is_less(a.at[I], b.at[I])...);
-  }
-  MODULI_INLINE static RealBatch fma(const RealBatch& a, const RealBatch& b, const RealBatch& c) {
-    return RealBatch(fused_multiply_add(a.at[I], b.at[I], c.at[I])...);
-  }
-  [[nodiscard]] MODULI_INLINE RealBatch rounded() const { return RealBatch(nearest_integer(this->at[I])...); }
-};
-
 template <int... I>
 struct WordBatch : Registers<U64s, I...> {
   using Registers<U64s, I...>::Registers;
-  using Reals = RealBatch<I...>;
-  using Masks = MaskBatch<I...>;
+  using Reals = RealBatch<double, I...>;
+  using Masks = MaskBatch<8, I...>;
   static constexpr int lanes = register_lanes * sizeof...(I);
 
   WordBatch() = default;
@@ -208,8 +126,6 @@ struct WordBatch : Registers<U64s, I...> {
   MODULI_INLINE static WordBatch of_small(const Reals& x) { return WordBatch(word_of_small(x.at[I])...); }
   MODULI_INLINE static WordBatch bits_of(const Reals& x) { return WordBatch(U64s(x.at[I])...); }
 };
-
-#undef MODULI_BATCH_OPERATOR
 
 }  // namespace moduli::MODULI_ISA
 #endif

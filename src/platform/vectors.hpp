@@ -24,6 +24,7 @@ using U32s [[gnu::vector_size(vector_bytes)]] = std::uint32_t;
 using I32s [[gnu::vector_size(vector_bytes)]] = std::int32_t;
 using U64s [[gnu::vector_size(vector_bytes)]] = std::uint64_t;
 using I64s [[gnu::vector_size(vector_bytes)]] = std::int64_t;
+using F32s [[gnu::vector_size(vector_bytes)]] = float;
 using F64s [[gnu::vector_size(vector_bytes)]] = double;
 
 // mul_low_halves: the full product of the low 32 bits of each lane. Written with masks, g++ picks vpmullq.
@@ -49,6 +50,7 @@ inline U32s odd_lanes(U32s a) {
 inline U32s high_halves(U64s even, U64s odd) {
   return U32s(_mm512_mask_shuffle_epi32(__m512i(odd), 0x5555, __m512i(even), _MM_PERM_DDBB));
 }
+inline F32s fused_multiply_add(F32s a, F32s b, F32s c) { return _mm512_fmadd_ps(a, b, c); }
 inline F64s fused_multiply_add(F64s a, F64s b, F64s c) { return _mm512_fmadd_pd(a, b, c); }
 inline bool share_a_bit(U64s a, U64s b) { return _mm512_test_epi64_mask(__m512i(a), __m512i(b)) != 0; }
 #else
@@ -56,6 +58,7 @@ inline U32s odd_lanes(U32s a) { return __builtin_shufflevector(a, a, 1, 1, 3, 3,
 inline U32s high_halves(U64s even, U64s odd) {
   return U32s(_mm256_blend_epi32(__m256i(even >> 32), __m256i(odd), 0xAA));
 }
+inline F32s fused_multiply_add(F32s a, F32s b, F32s c) { return _mm256_fmadd_ps(a, b, c); }
 inline F64s fused_multiply_add(F64s a, F64s b, F64s c) { return _mm256_fmadd_pd(a, b, c); }
 inline bool share_a_bit(U64s a, U64s b) { return _mm256_testz_si256(__m256i(a), __m256i(b)) == 0; }
 #endif

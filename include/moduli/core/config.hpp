@@ -28,9 +28,12 @@
 #define MODULI_UNROLL _Pragma("GCC unroll 32")
 #endif
 
+// NVRTC has them only on request.
+#if !defined(__CUDACC_RTC__)
 namespace moduli {
 
 __extension__ using u128 = unsigned __int128;
 __extension__ using i128 = __int128;
 
 }  // namespace moduli
+#endif

@@ -26,6 +26,16 @@ class Cutter {
     return size > kernel_.granule ? size & ~(kernel_.granule - 1) : size;
   }
 
+  /// The same for arrays that need no buffer. A long block starts on a cache line of the output, since a
+  /// store that crosses one takes twice as long.
+  [[nodiscard]] std::size_t run_at(std::size_t first, std::size_t end, const Access& out) const {
+    const std::size_t count = size_at(first, end, SIZE_MAX);
+    if (count < 2 * max_block) return count;
+    const auto place = reinterpret_cast<std::uintptr_t>(out.data + out.offset(space_, first));
+    const std::size_t lead = (0 - place) % 64 / out.element.bytes;
+    return lead == 0 ? count : size_at(first, first + lead);
+  }
+
   [[nodiscard]] std::size_t padded(std::size_t count) const {
     return (count + kernel_.granule - 1) & ~(kernel_.granule - 1);
   }
@@ -34,6 +44,11 @@ class Cutter {
   [[nodiscard]] bool is_in_place(const Access& access) const {
     return is_even(access) && access.strides[0] == kernel_.word_bytes &&
            access.element.bytes == kernel_.word_bytes;
+  }
+
+  [[nodiscard]] bool needs_no_room(std::span<const Access> inputs) const {
+    return std::ranges::all_of(inputs,
+                               [&](const Access& input) { return repeats(input) || is_in_place(input); });
   }
 
   /// The block's elements of an array that starts `shift` bytes on. The first of them also fills the granule.

@@ -74,7 +74,8 @@ class LaneModuli {
       // The first remainder is within m / 2 + 2^13.
       const Reals high = (x >> 32).small_real() * 0x1p32;
       const Reals rest =
-          Reals::fma(-(high * inverse_).rounded(), real_, high) + (x & 0xFFFF'FFFF).small_real();
+          Reals::fma(-(high * inverse_).template rounded<detail::Rounding::nearest>(), real_, high) +
+          (x & 0xFFFF'FFFF).small_real();
       return Words::of_small(Reals::fma(-detail::rounded_product<Reals>(rest, inverse_), real_, rest))
           .lifted(m_);
     } else {
