@@ -8,7 +8,7 @@ and need not be reduced. A result is of the same kind, on the same device.
 [2305843009213694102, 4611686018427387879]
 """
 
-from . import mersenne, rns
+from . import angles, ieee, mersenne, rns
 from ._arrays import addmod, crt, invmod, mod, mulmod, powmod, prod, sqrtmod, submod, sum
 from ._matrices import det, matinv, matmul, matpow, rank, solve
 from ._native import version as __version__
@@ -21,12 +21,14 @@ __all__ = [
     "Prepared",
     "__version__",
     "addmod",
+    "angles",
     "convolve",
     "crt",
     "det",
     "extend",
     "factor",
     "gpus",
+    "ieee",
     "intt",
     "invmod",
     "is_prime",

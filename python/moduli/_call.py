@@ -11,6 +11,7 @@ from . import _native
 from ._libraries import Jax, Library
 from ._native import Array
 from ._operands import Operand, as_ints, host_array, integer, remainders, to_host
+from ._site import Site
 
 Shape = tuple[int, ...]
 Operation = IntEnum(
@@ -19,7 +20,7 @@ Operation = IntEnum(
 NOTHING = Array.of(0)
 
 
-class Call:
+class Call(Site):
     """Arguments are kept as operands, in order."""
 
     def __init__(self, arguments: tuple[Any, ...], m: Any, out: Any, device: Any) -> None:
@@ -31,22 +32,7 @@ class Call:
             raise TypeError(f"out cannot be a {type(out).__name__}: give one array")
         self._out = None if out is None else Operand(out)
         self._given = [*self.operands, self._modulus, *([self._out] if self._out else [])]
-        libraries = [operand.library for operand in self._given if operand.library is not None]
-        on_gpu = [library for library in libraries if library.gpu is not None]
-        self.library: Library | None = next(iter(on_gpu + libraries), None)
-        self.gpu = on_gpu[0].gpu if on_gpu else None
-        self._stream = on_gpu[0].stream() if on_gpu else 0
-        # Another library could free or overwrite its array while this stream still reads it.
-        self._waits = any(
-            type(other) is not type(self.library) or not other.shares_its_stream for other in on_gpu
-        )
-        if device is not None and self.gpu is not None:
-            if str(device) not in ("cuda", f"cuda:{self.gpu}"):
-                raise ValueError(
-                    f"an array is on cuda:{self.gpu}, and the call is on {device}: copy it there"
-                )
-            device = None
-        self.where = _native.Placement(None if device is None else str(device), self._stream, out is None)
+        super().__init__((operand.library for operand in self._given), device, out is None)
         self.reads_two_words = False
         self.moduli_array = NOTHING
         self.moduli = self._read_moduli()
@@ -70,11 +56,17 @@ class Call:
         self.moduli_array = array
         return _native.Moduli.many(array, has_full, self.where)
 
+    def _gpu_integers(self, library: Library, value: Any) -> Array:
+        array = self.gpu_array(library, value)
+        if array.type.startswith("f"):
+            raise TypeError("an array is not of integers: convert it to an integer type")
+        return array
+
     def _read(self, operand: Operand) -> Array | None:
         if operand.host is not None:
             return host_array(operand.host)
         assert operand.library is not None
-        array = Array.on_gpu(operand.library.capsule(operand.value, self._stream))
+        array = self._gpu_integers(operand.library, operand.value)
         is_wide = self.reads_two_words and array.type == "u8" and array.shape[-1:] == (2,)
         return array.joined(False) if is_wide else array
 
@@ -191,12 +183,11 @@ class Call:
         )
 
     def _fill_on_gpu(self, library: Library, target: Any, fill: Callable[[Array], None], wide: bool) -> None:
-        array = Array.on_gpu(library.capsule(target, self._stream))
+        array = self._gpu_integers(library, target)
         if wide and (array.type != "u8" or array.shape[-1:] != (2,)):
             raise ValueError("above 64 bits, out needs a last axis of two uint64 words")
         fill(array.joined(False) if wide else array)
-        if self._waits and self.gpu is not None:
-            self.where.wait(self.gpu)
+        self.finish()
 
     def _fill_out(self, out: Operand, fill: Callable[[Array], None], wide: bool) -> None:
         if not out.is_array or isinstance(out.library, Jax):

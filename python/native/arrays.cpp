@@ -69,8 +69,6 @@ void run(int operation, const View& a, const View& b, const Output& out, const M
   }
 }
 
-bool is_by_columns(const View& view) { return view.shape.axes() == 2 && view.swapped(0, 1).is_packed(); }
-
 /// The whole of an elementwise call on plain ints and NumPy arrays, or None if it has anything else.
 nb::object quick(int operation, nb::handle first, nb::handle second, nb::handle modulus, nb::handle out) {
   const std::optional<View> a = plain_view(first);
@@ -129,8 +127,7 @@ void bind_arrays(nb::module_& module) {
     std::vector<Element> types;
     types.reserve(operands.size());
     for (const Array& operand : operands) types.push_back(operand.view.element);
-    const Element type = result_type(types, natural_of(bound));
-    return (type.is_signed ? 'i' : 'u') + std::to_string(type.bytes);
+    return type_code(result_type(types, natural_of(bound)));
   });
   module.def("run", [](int operation, const Array& a, const Array& b, const Array& out, const Moduli& m,
                        const Placement& where) {

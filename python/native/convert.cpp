@@ -8,6 +8,7 @@
 #include <array>
 
 #include "arrays/site.hpp"
+#include "moduli/reals.hpp"
 #include "moduli/runtime.hpp"
 
 namespace moduli::python {
@@ -51,13 +52,14 @@ Array from_capsule(nb::handle capsule) {
   auto tensor = nb::cast<nb::ndarray<nb::ro>>(capsule, false);
   const auto code = static_cast<nb::dlpack::dtype_code>(tensor.dtype().code);
   using enum nb::dlpack::dtype_code;
-  if (code != Int && code != UInt && code != Bool)
-    throw nb::type_error("an array is not of integers: convert it to an integer type");
+  if (code != Int && code != UInt && code != Bool && code != Float)
+    throw nb::type_error(
+        "an array is of a type that moduli lacks: convert it to integers, float32 or float64");
   const Element element{static_cast<std::uint8_t>(tensor.itemsize()), code == Int};
   View view(tensor.data(), element, true, {});
   for (std::size_t i = 0; i < tensor.ndim(); ++i)
     view.shape.append({tensor.shape(i), tensor.stride(i) * element.bytes});
-  return {view, {}, tensor};
+  return {view, {}, tensor, code == Float};
 }
 
 /// The two's complement of each object, whether any is negative, and the bits of the largest. None if one
@@ -111,7 +113,22 @@ std::optional<View> plain_view(nb::handle value) {
                                                                  : std::nullopt;
 }
 
+std::optional<View> plain_reals(nb::handle value) {
+  if (PyFloat_CheckExact(value.ptr())) return Reals(PyFloat_AS_DOUBLE(value.ptr())).bits;
+  if (PyLong_CheckExact(value.ptr())) {
+    std::int32_t small = 0;
+    return nb::try_cast(value, small) ? std::optional(Reals(small).bits) : std::nullopt;
+  }
+  if (!PyArray_CheckExact(value.ptr())) return std::nullopt;
+  PyArrayObject* array = as_numpy(value);
+  const bool is_real = PyArray_TYPE(array) == NPY_FLOAT || PyArray_TYPE(array) == NPY_DOUBLE;
+  return is_real && PyArray_ISNOTSWAPPED(array) && PyArray_NDIM(array) > 0 ? std::optional(numpy_view(array))
+                                                                           : std::nullopt;
+}
+
 View view_of(nb::handle value) {
+  if (PyArray_Check(value.ptr())) return numpy_view(as_numpy(value));
+  if (PyFloat_CheckExact(value.ptr())) return *plain_reals(value);
   const std::optional<View> plain = plain_view(value);
   return plain ? *plain : nb::cast<const Array&>(value).view;
 }
@@ -170,12 +187,17 @@ Element result_type(std::span<const Element> operands, u128 bound) {
   return agree && bound <= operands.front().max() ? operands.front() : Element::of<std::uint64_t>();
 }
 
-nb::object new_array(const Shape& sizes, Element element, bool by_columns) {
-  constexpr std::array<std::array<int, 4>, 2> types = {
-      {{NPY_UINT8, NPY_UINT16, NPY_UINT32, NPY_UINT64}, {NPY_INT8, NPY_INT16, NPY_INT32, NPY_INT64}}};
+std::string type_code(Element element, bool is_real) {
+  return (is_real ? 'f' : element.is_signed ? 'i' : 'u') + std::to_string(element.bytes);
+}
+
+nb::object new_array(const Shape& sizes, Element element, bool by_columns, bool is_real) {
+  constexpr std::array<std::array<int, 4>, 3> types = {{{NPY_UINT8, NPY_UINT16, NPY_UINT32, NPY_UINT64},
+                                                        {NPY_INT8, NPY_INT16, NPY_INT32, NPY_INT64},
+                                                        {NPY_NOTYPE, NPY_HALF, NPY_FLOAT, NPY_DOUBLE}}};
   npy_intp dimensions[Shape::max_axes];
   for (int i = 0; i < sizes.axes(); ++i) dimensions[i] = static_cast<npy_intp>(sizes[i].size);
-  const int type = types[element.is_signed ? 1 : 0][std::countr_zero(element.bytes)];
+  const int type = types[is_real ? 2 : element.is_signed ? 1 : 0][std::countr_zero(element.bytes)];
   nb::object array = nb::steal(PyArray_New(&PyArray_Type, sizes.axes(), dimensions, type, nullptr, nullptr, 0,
                                            by_columns ? 1 : 0, nullptr));
   if (!array) throw nb::python_error();
@@ -187,20 +209,18 @@ Released::Released() : interruptible_(check_signals) {}
 void bind_conversions(nb::module_& module) {
   if (PyArray_ImportNumPyAPI() < 0) throw nb::python_error();
   const auto derived = [](const Array& array, const View& view) {
-    return Array{view, array.owner, array.tensor};
+    return Array{view, array.owner, array.tensor, array.is_real};
   };
   nb::class_<Array>(module, "Array")
       .def_static("of",
                   [](nb::handle value) {
-                    return Array{view_of(value), nb::borrow(value), {}};
+                    const bool is_real = PyFloat_Check(value.ptr()) ||
+                                         (PyArray_Check(value.ptr()) && PyArray_ISFLOAT(as_numpy(value)));
+                    return Array{view_of(value), nb::borrow(value), {}, is_real};
                   })
       .def_static("on_gpu", from_capsule)
       .def_prop_ro("shape", [](const Array& array) { return to_tuple(array.view.shape); })
-      .def_prop_ro("type",
-                   [](const Array& array) {
-                     return (array.view.element.is_signed ? 'i' : 'u') +
-                            std::to_string(array.view.element.bytes);
-                   })
+      .def_prop_ro("type", [](const Array& array) { return type_code(array.view.element, array.is_real); })
       .def("joined", [derived](const Array& array,
                                bool is_signed) { return derived(array, joined(array.view, is_signed)); })
       .def("unsigned",

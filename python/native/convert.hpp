@@ -19,11 +19,14 @@ struct Array {
   View view;
   nb::object owner;
   nb::ndarray<nb::ro> tensor;
+  bool is_real = false;  ///< The view then has the bits, as in Reals.
 };
 
 /// Of a plain NumPy array of integers, or an int from -2^127 to 2^128 - 1. Empty for anything else.
 std::optional<View> plain_view(nb::handle value);
-/// Also of an Array.
+/// Of a plain NumPy array of floats or doubles that has axes, a float, or an int that a float holds.
+std::optional<View> plain_reals(nb::handle value);
+/// Of any NumPy array, a number or an Array.
 View view_of(nb::handle value);
 Output output_of(nb::handle array);
 
@@ -45,7 +48,12 @@ nb::tuple to_tuple(const Shape& shape);
 
 /// That of the operands if they agree and it holds the residues, and else 64 unsigned bits.
 Element result_type(std::span<const Element> operands, u128 bound);
-nb::object new_array(const Shape& sizes, Element element, bool by_columns = false);
+/// As NumPy spells it: "u8", "f4".
+std::string type_code(Element element, bool is_real = false);
+nb::object new_array(const Shape& sizes, Element element, bool by_columns = false, bool is_real = false);
+inline bool is_by_columns(const View& view) {
+  return view.shape.axes() == 2 && view.swapped(0, 1).is_packed();
+}
 
 /// While it lives, other threads run Python, and a signal's handler can end the work by raising.
 class Released {
@@ -60,6 +68,7 @@ class Released {
 void bind_conversions(nb::module_& module);
 void bind_arrays(nb::module_& module);
 void bind_numbers(nb::module_& module);
+void bind_reals(nb::module_& module);
 void bind_transforms(nb::module_& module);
 
 }  // namespace moduli::python

@@ -45,5 +45,6 @@ NB_MODULE(_native, module) {
   python::bind_conversions(module);
   python::bind_arrays(module);
   python::bind_numbers(module);
+  python::bind_reals(module);
   python::bind_transforms(module);
 }
