@@ -1,6 +1,7 @@
-# moduli_bench(name library...): the program bench_<name>, from <name>.cpp, which times us beside a peer.
+# moduli_bench(name library...): the program bench_<name>, from <name>.cpp or <name>.cu, which times us beside a peer.
 function(moduli_bench name)
-  add_executable(bench_${name} ${name}.cpp)
+  file(GLOB source ${name}.cpp ${name}.cu)
+  add_executable(bench_${name} ${source})
   target_link_libraries(bench_${name} PRIVATE moduli_timing ${ARGN})
 endfunction()
 
@@ -15,4 +16,7 @@ if(CMAKE_SYSTEM_PROCESSOR MATCHES "x86_64|AMD64")
   moduli_bench(reals ${SLEEF_LIBRARY} mvec)
   # The peers' vectors are chosen as it compiles.
   target_compile_options(bench_reals PRIVATE -march=native -mavx2 -Wno-ignored-attributes)
+endif()
+if(MODULI_CUDA)
+  moduli_bench(reals_cuda)
 endif()

@@ -6,8 +6,7 @@
 #include <cstring>
 #include <numbers>
 
-#include "bench/real_cases.hpp"
-#include "moduli/runtime.hpp"
+#include "cli/bench_reals.hpp"
 
 // libmvec has no header.
 #if defined(__AVX512F__)
@@ -29,120 +28,69 @@ extern "C" Doubles _ZGVdN4vv_atan2(Doubles, Doubles);
 namespace moduli::cli {
 namespace {
 
-template <class T>
-class Sides {
- public:
-  Sides(Operands kind, std::size_t n)
-      : n_(n), values_(std::make_shared<std::vector<T>>(real_operands<T>(kind, n))) {
-    values_->resize(5 * n + 64);
-  }
-
-  /// call(x..., out), on spans.
-  template <int Count>
-  Side arrays(const std::string& name, auto call) const {
-    return {name, [*this, call](std::size_t repeats) {
-              [&]<int... I>(std::integer_sequence<int, I...>) {
-                for (; repeats > 0; --repeats) call(std::span(at(I), n_)..., std::span(at(4), n_));
-              }
-              (std::make_integer_sequence<int, Count>{});
-            }};
-  }
-
-  /// out = call(x...), on each vector or number V.
-  template <int Count, class V>
-  Side each(const std::string& name, auto call) const {
-    return arrays<Count>(name, [call, *this](auto... spans) {
-      const std::array<T*, Count + 1> all = {spans.data()...};
-      [&]<int... I>(std::integer_sequence<int, I...>) {
-        for (std::size_t i = 0, n = n_; i < n; i += sizeof(V) / sizeof(T)) {
-          const V result = call(*reinterpret_cast<const V*>(all[I] + i)...);
-          std::memcpy(all[Count] + i, &result, sizeof result);
-        }
+/// An array function that sets out = call(x...), on each vector or number V.
+template <class V>
+auto on_each(auto call) {
+  return [call](auto... spans) {
+    const std::array all = {spans.data()...};
+    [&]<std::size_t... I>(std::index_sequence<I...>) {
+      for (std::size_t i = 0, n = (spans.size() | ...); i < n; i += sizeof(V) / sizeof(*all[0])) {
+        const V result = call(*reinterpret_cast<const V*>(all[I] + i)...);
+        std::memcpy(all.back() + i, &result, sizeof result);
       }
-      (std::make_integer_sequence<int, Count>{});
-    });
-  }
-
- private:
-  /// On cache lines, which suits the peers.
-  [[nodiscard]] T* at(int index) const {
-    return values_->data() + (0 - reinterpret_cast<std::uintptr_t>(values_->data())) % 64 / sizeof(T) +
-           index * n_;
-  }
-
-  std::size_t n_;
-  std::shared_ptr<std::vector<T>> values_;
-};
+    }
+    (std::make_index_sequence<sizeof...(spans) - 1>{});
+  };
+}
 
 template <class T>
 auto for_type(auto for_floats, auto for_doubles) {
   return std::get < sizeof(T) == 4 ? 0 : 1 > (std::pair(for_floats, for_doubles));
 }
 
-#define CALL(name) [](auto... x) { return name(x...); }
-
 template <class T>
 void add_rows(Benchmarks& rows, int log_size) {
   using V = decltype(for_type<T>(Floats{}, Doubles{}));
-  const std::size_t n = std::size_t{1} << log_size;
-  const auto add = [&](const char* function, Operands kind, auto sides) {
-    rows.push_back({real_row_name<T>(function, kind, log_size), "element", static_cast<double>(n),
-                    [=] { return sides(Sides<T>(kind, n)); }});
-  };
-  const auto exact = [&]<int Count>(const char* function, Operands kind, auto ours, auto sleef, auto libm) {
-    add(function, kind, [=](const Sides<T>& s) {
-      std::vector sides = {s.template arrays<Count>("moduli", ours),
-                           s.template each<Count, V>("SLEEF", sleef)};
-      if constexpr (Count == 1)
-        sides.push_back(
-            s.template arrays<1>("copy", [](auto x, auto out) { std::ranges::copy(x, out.begin()); }));
-      if (log_size < 16)
-        sides.insert(sides.end(),
-                     {s.template each<Count, T>("scalar", ours), s.template each<Count, T>("glibc", libm)});
-      return sides;
+  using enum Operands;
+  const auto add = [&]<int Count>(std::integral_constant<int, Count>, const char* name, Operands kind,
+                                  auto ours, auto... peers) {
+    RealSides<T>::add(rows, name, kind, log_size, Device::cpu(), [=](const RealSides<T>& sides) {
+      return std::vector{sides.template on_arrays<Count>("moduli", ours),
+                         sides.template on_arrays<Count>(peers.first, peers.second)...};
     });
   };
-  for (const Operands kind : {Operands::everyday, Operands::any_bits}) {
-    if (log_size > 16 && kind == Operands::any_bits) continue;
-    exact.template operator()<2>("fmod", kind, CALL(ieee::fmod), for_type<T>(SLEEF_PAIR(fmod)),
-                                 CALL(std::fmod));
-    exact.template operator()<2>("remainder", kind, CALL(ieee::remainder), for_type<T>(SLEEF_PAIR(remainder)),
-                                 CALL(std::remainder));
-  }
-  exact.template operator()<1>("round", Operands::everyday, CALL(ieee::round), for_type<T>(SLEEF_PAIR(round)),
-                               CALL(std::round));
-  exact.template operator()<1>("floor", Operands::everyday, CALL(ieee::floor), for_type<T>(SLEEF_PAIR(floor)),
-                               CALL(std::floor));
-
+  constexpr std::integral_constant<int, 1> one;
+  constexpr std::integral_constant<int, 2> two;
+  const auto sleef = [](auto... both) { return std::pair("SLEEF", on_each<V>(for_type<T>(both...))); };
+  const auto glibc = [](auto call) { return std::pair("glibc", on_each<T>(call)); };
+  const auto copy = std::pair("copy", [](auto x, auto out) { std::copy_n(x.data(), x.size(), out.data()); });
   const auto atan2 = for_type<T>(LIBMVEC_ATAN2);
-  const auto wrap = [](V x) {
+  const auto two_atan2 = [atan2](V x1, V y1, V x2, V y2) {
     constexpr T pi = std::numbers::pi_v<T>;
-    return x > pi ? x - 2 * pi : x < -pi ? x + 2 * pi : x;
+    const V turn = atan2(y2, x2) - atan2(y1, x1);
+    return turn > pi ? turn - 2 * pi : turn < -pi ? turn + 2 * pi : turn;
   };
-  add("delta_phi", Operands::angles, [](const Sides<T>& s) {
-    return std::vector{s.template arrays<2>("moduli", CALL(angles::delta_phi)),
-                       s.template each<2, V>("a - b", std::minus{})};
-  });
-  add("phi", Operands::angles, [=](const Sides<T>& s) {
-    return std::vector{s.template arrays<2>("moduli", CALL(angles::phi)),
-                       s.template each<2, V>("libmvec", atan2)};
-  });
-  add("signed_angle", Operands::angles, [=](const Sides<T>& s) {
-    return std::vector{s.template arrays<4>("moduli", CALL(angles::signed_angle)),
-                       s.template each<4, V>("libmvec", [=](V x1, V y1, V x2, V y2) {
-                         return wrap(atan2(y2, x2) - atan2(y1, x1));
-                       })};
-  });
-  for (const Operands kind : {Operands::everyday, Operands::any_bits}) {
-    add("wrap", kind,
-        [](const Sides<T>& s) { return std::vector{s.template arrays<1>("moduli", CALL(angles::wrap))}; });
+
+  for (const Operands kind : {everyday, any_bits}) {
+    if (log_size > 16 && kind == any_bits) continue;
+    add(two, "fmod", kind, MODULI_CALL(ieee::fmod), sleef(SLEEF_PAIR(fmod)));
+    add(two, "remainder", kind, MODULI_CALL(ieee::remainder), sleef(SLEEF_PAIR(remainder)));
+    add(one, "wrap", kind, MODULI_CALL(angles::wrap), copy);
+    if (log_size > 16) continue;
+    add(two, "scalar fmod", kind, on_each<T>(MODULI_CALL(ieee::fmod)), glibc(MODULI_CALL(std::fmod)));
   }
+  add(one, "round", everyday, MODULI_CALL(ieee::round), sleef(SLEEF_PAIR(round)), copy);
+  add(one, "floor", everyday, MODULI_CALL(ieee::floor), sleef(SLEEF_PAIR(floor)), copy);
+  add(two, "delta_phi", angles, MODULI_CALL(angles::delta_phi), std::pair("a - b", on_each<V>(std::minus{})));
+  add(two, "phi", angles, MODULI_CALL(angles::phi), std::pair("libmvec", on_each<V>(atan2)));
+  add(std::integral_constant<int, 4>(), "signed_angle", angles, MODULI_CALL(angles::signed_angle),
+      std::pair("libmvec", on_each<V>(two_atan2)));
 }
 
 Benchmarks rows() {
   set_threads(1);
   Benchmarks all;
-  for (const int log_size : {12, 15, 24}) {
+  for (const int log_size : {15, 24}) {
     add_rows<double>(all, log_size);
     add_rows<float>(all, log_size);
   }

@@ -12,6 +12,7 @@ void run(const Arguments& arguments) {
   for (const Device device : devices) {
     add_product_benchmarks(rows, device);
     add_array_benchmarks(rows, device);
+    add_real_benchmarks(rows, device);
     add_transform_benchmarks(rows, device);
     add_mersenne_benchmarks(rows, device);
   }

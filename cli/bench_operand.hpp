@@ -7,15 +7,15 @@
 
 namespace moduli::cli {
 
-/// Random residues where the work will run, so that no copy is timed.
+/// An array where the work will run, so that no copy is timed.
 template <class T>
 class Operand {
  public:
-  Operand(std::size_t size, T modulus, Device device) : host_(size) {
-    std::mt19937_64 random(size);
-    for (T& x : host_) x = static_cast<T>((u128{random()} << 64 | random()) % modulus);
+  Operand(std::vector<T> values, Device device) : host_(std::move(values)) {
     if (device.is_cuda()) gpu_ = DeviceArray<T>(std::exchange(host_, {}), device);
   }
+  /// Of random residues.
+  Operand(std::size_t size, T modulus, Device device) : Operand(residues(size, modulus), device) {}
 
   // Calls work with a std::span or a DeviceSpan, and waits for the last call.
   template <class Work>
@@ -25,6 +25,13 @@ class Operand {
   }
 
  private:
+  static std::vector<T> residues(std::size_t size, T modulus) {
+    std::mt19937_64 random(size);
+    std::vector<T> values(size);
+    for (T& x : values) x = static_cast<T>((u128{random()} << 64 | random()) % modulus);
+    return values;
+  }
+
   std::vector<T> host_;
   DeviceArray<T> gpu_;
 };

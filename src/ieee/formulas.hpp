@@ -8,6 +8,15 @@
 
 namespace moduli::detail {
 
+MODULI_INLINE constexpr bool is_direction(RealFunction f) {
+  return f == RealFunction::phi || f == RealFunction::signed_angle;
+}
+
+template <RealFunction f, class V>
+MODULI_INLINE Direction<V> direction_of(const V* x) {
+  return f == RealFunction::phi ? Direction<V>::of(x[0], x[1]) : relative_direction(x[0], x[1], x[2], x[3]);
+}
+
 /// Integer results are still floating numbers.
 template <RealFunction f, class V>
 MODULI_INLINE void evaluate(const V* x, V* result) {
@@ -28,8 +37,7 @@ MODULI_INLINE void evaluate(const V* x, V* result) {
     const RealDivision<V> division = divide_nearest(x[0], x[1]);
     result[0] = division.remainder, result[1] = division.quotient;
   }
-  if constexpr (f == phi) result[0] = direction(x[0], x[1]);
-  if constexpr (f == signed_angle) result[0] = angle_between(x[0], x[1], x[2], x[3]);
+  if constexpr (is_direction(f)) result[0] = direction_of<f>(x).angle();
   if constexpr (f == delta_r) result[0] = angular_distance(x[0], x[1], x[2], x[3]);
 }
 

@@ -1,4 +1,10 @@
 // The floating functions on blocks, for one instruction set.
+
+// It interleaves the formulas' chains of products.
+#if !defined(__clang__)
+#pragma GCC optimize("schedule-insns", "sched-pressure")
+#endif
+
 #include "ieee/kernels.hpp"
 
 #include "ieee/formulas.hpp"
@@ -11,10 +17,10 @@ using detail::RealFunction;
 using detail::cpu::RealBlock;
 
 #if MODULI_HAS_VECTORS
-/// The long formulas are chains of dependent products, and need four registers at once to fill the pipes.
+/// A long division is one chain of dependent products, and needs four registers at once to fill the pipes.
 template <RealFunction f, class T>
-using BatchOf =
-    std::conditional_t<f <= RealFunction::delta_phi, RealBatch<T, 0, 1>, RealBatch<T, 0, 1, 2, 3>>;
+using BatchOf = std::conditional_t<f >= RealFunction::fmod && f <= RealFunction::remquo,
+                                   RealBatch<T, 0, 1, 2, 3>, RealBatch<T, 0, 1>>;
 /// Lanes are as wide as the results.
 template <RealFunction f, class T>
 using Batch = BatchOf<f, std::conditional_t<f <= RealFunction::lround, double, T>>;
@@ -46,16 +52,31 @@ template <RealFunction f, class T>
 void run(const RealBlock& block) {
   using V = Batch<f, T>;
   const RealBlock own = block;  // A store could change the caller's.
-  for (std::size_t i = 0; i < own.count; i += lanes<V>) {
-    V x[detail::operands_of(f)];
-    V result[2];
+  V x[detail::operands_of(f)];
+  const auto operands_at = [&](std::size_t i) MODULI_INLINED {
     unrolled<detail::operands_of(f)>([&](auto k) MODULI_INLINED {
       x[k] = read<V>(static_cast<const T*>(own.operands[k].data) + (i & own.operands[k].mask));
     });
-    detail::evaluate<f>(x, result);
-    unrolled<detail::results_of(f)>([&](auto k) MODULI_INLINED {
-      write(static_cast<detail::ResultType<f, k, T>*>(own.results[k]) + i, result[k]);
-    });
+    return x;
+  };
+  if constexpr (is_direction(f)) {
+    // A batch's division runs beside the polynomial of the one before it.
+    T* out = static_cast<T*>(own.results[0]);
+    detail::Direction<V> earlier = detail::direction_of<f>(operands_at(0));
+    for (std::size_t i = lanes<V>; i < own.count; i += lanes<V>, out += lanes<V>) {
+      const detail::Direction<V> later = detail::direction_of<f>(operands_at(i));
+      write(out, earlier.angle());
+      earlier = later;
+    }
+    write(out, earlier.angle());
+  } else {
+    for (std::size_t i = 0; i < own.count; i += lanes<V>) {
+      V result[2];
+      detail::evaluate<f>(operands_at(i), result);
+      unrolled<detail::results_of(f)>([&](auto k) MODULI_INLINED {
+        write(static_cast<detail::ResultType<f, k, T>*>(own.results[k]) + i, result[k]);
+      });
+    }
   }
 }
 

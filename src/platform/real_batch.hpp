@@ -25,8 +25,22 @@ template <int Mode>
 MODULI_INLINE F64s round_lanes(F64s a) {
   return _mm512_maskz_roundscale_pd(0xFF, a, Mode);
 }
+inline F32s least_of(F32s a, F32s b) { return _mm512_maskz_min_ps(0xFFFF, a, b); }
+inline F64s least_of(F64s a, F64s b) { return _mm512_maskz_min_pd(0xFF, a, b); }
+inline F32s most_of(F32s a, F32s b) { return _mm512_maskz_max_ps(0xFFFF, a, b); }
+inline F64s most_of(F64s a, F64s b) { return _mm512_maskz_max_pd(0xFF, a, b); }
 inline F32s root_of(F32s a) { return _mm512_maskz_sqrt_ps(0xFFFF, a); }
 inline F64s root_of(F64s a) { return _mm512_maskz_sqrt_pd(0xFF, a); }
+inline F32s exponent_of(F32s a) { return _mm512_maskz_getexp_ps(0xFFFF, a); }
+inline F64s exponent_of(F64s a) { return _mm512_maskz_getexp_pd(0xFF, a); }
+inline F32s mantissa_of(F32s a) {
+  return _mm512_maskz_getmant_ps(0xFFFF, a, _MM_MANT_NORM_1_2, _MM_MANT_SIGN_zero);
+}
+inline F64s mantissa_of(F64s a) {
+  return _mm512_maskz_getmant_pd(0xFF, a, _MM_MANT_NORM_1_2, _MM_MANT_SIGN_zero);
+}
+inline F32s scale(F32s a, F32s n) { return _mm512_maskz_scalef_ps(0xFFFF, a, n); }
+inline F64s scale(F64s a, F64s n) { return _mm512_maskz_scalef_pd(0xFF, a, n); }
 /// Of whole numbers. One that is out of range gives -2^63, or anything if it is 2^63 or more.
 inline U64s word_of_whole(F64s a) { return U64s(_mm512_maskz_cvttpd_epi64(0xFF, a)); }
 #else
@@ -46,6 +60,10 @@ template <int Mode>
 MODULI_INLINE F64s round_lanes(F64s a) {
   return _mm256_round_pd(a, Mode);
 }
+inline F32s least_of(F32s a, F32s b) { return _mm256_min_ps(a, b); }
+inline F64s least_of(F64s a, F64s b) { return _mm256_min_pd(a, b); }
+inline F32s most_of(F32s a, F32s b) { return _mm256_max_ps(a, b); }
+inline F64s most_of(F64s a, F64s b) { return _mm256_max_pd(a, b); }
 inline F32s root_of(F32s a) { return _mm256_sqrt_ps(a); }
 inline F64s root_of(F64s a) { return _mm256_sqrt_pd(a); }
 /// AVX2 converts no 64-bit integers, so each half is laid into the low bits of a large number.
@@ -104,14 +122,22 @@ struct RealBatch : Registers<Vector<T, vector_bytes / sizeof(T)>, I...> {
   [[nodiscard]] MODULI_INLINE RealBatch square_root() const { return RealBatch(root_of(this->at[I])...); }
   [[nodiscard]] MODULI_INLINE RealBatch reciprocal() const { return 1 / *this; }
 
+#if defined(__AVX512F__)
+  [[nodiscard]] MODULI_INLINE RealBatch exponent() const { return RealBatch(exponent_of(this->at[I])...); }
+  [[nodiscard]] MODULI_INLINE RealBatch mantissa() const { return RealBatch(mantissa_of(this->at[I])...); }
+  [[nodiscard]] MODULI_INLINE RealBatch times_two_to(const RealBatch& n) const {
+    return RealBatch(scale(this->at[I], n.at[I])...);
+  }
+#endif
+
   MODULI_INLINE friend RealBatch abs(const RealBatch& a) {
     return RealBatch(Register(a.bits(I) & ~Bits(-Register{}))...);
   }
   MODULI_INLINE friend RealBatch smaller(const RealBatch& a, const RealBatch& b) {
-    return RealBatch((a.at[I] < b.at[I] ? a.at[I] : b.at[I])...);
+    return RealBatch(least_of(a.at[I], b.at[I])...);
   }
   MODULI_INLINE friend RealBatch larger(const RealBatch& a, const RealBatch& b) {
-    return RealBatch((b.at[I] < a.at[I] ? a.at[I] : b.at[I])...);
+    return RealBatch(most_of(a.at[I], b.at[I])...);
   }
 
   MODULI_INLINE friend RealBatch operator&(const RealBatch& a, const RealBatch& b) {

@@ -11,7 +11,7 @@ namespace moduli::angles {
 template <RealOperand X, RealOperand Y>
 MODULI_INLINE constexpr RealOf<X, Y> phi(X x, Y y) {
   using T = RealOf<X, Y>;
-  return detail::direction(detail::single<T>(x), detail::single<T>(y)).value;
+  return detail::Direction<detail::Single<T>>::of(detail::single<T>(x), detail::single<T>(y)).angle().value;
 }
 
 /// x itself up to T(pi), and else x less whole turns of the true 2 pi, within 1 ULP.
@@ -32,8 +32,9 @@ MODULI_INLINE constexpr RealOf<A, B> delta_phi(A a, B b) {
 template <RealOperand X1, RealOperand Y1, RealOperand X2, RealOperand Y2>
 MODULI_INLINE constexpr RealOf<X1, Y1, X2, Y2> signed_angle(X1 x1, Y1 y1, X2 x2, Y2 y2) {
   using T = RealOf<X1, Y1, X2, Y2>;
-  return detail::angle_between(detail::single<T>(x1), detail::single<T>(y1), detail::single<T>(x2),
-                               detail::single<T>(y2))
+  return detail::relative_direction(detail::single<T>(x1), detail::single<T>(y1), detail::single<T>(x2),
+                                    detail::single<T>(y2))
+      .angle()
       .value;
 }
 

@@ -5,13 +5,25 @@
 
 namespace moduli::detail {
 
-/// Coefficients from the constant one up.
+/// The polynomial of the first coefficient, the third, and so on.
 template <class V, class... T>
-MODULI_INLINE constexpr V polynomial(const V& z, typename V::Lane first, T... others) {
+MODULI_INLINE constexpr V alternate_terms(const V& z, typename V::Lane first,
+                                          [[maybe_unused]] typename V::Lane skipped = 0, T... others) {
   if constexpr (sizeof...(T) == 0) {
     return first;
   } else {
-    return V::fma(polynomial(z, others...), z, first);
+    return V::fma(alternate_terms(z, others...), z, first);
+  }
+}
+
+/// Odd and even terms make two short chains of products. They cancel, so the `Leading` ones stay in one
+/// chain.
+template <int Leading, class V, class... T>
+MODULI_INLINE constexpr V polynomial(const V& z, typename V::Lane first, T... others) {
+  if constexpr (Leading > 0) {
+    return V::fma(polynomial<Leading - 1>(z, others...), z, first);
+  } else {
+    return V::fma(alternate_terms(z * z, others...), z, alternate_terms(z * z, first, others...));
   }
 }
 
@@ -19,10 +31,10 @@ MODULI_INLINE constexpr V polynomial(const V& z, typename V::Lane first, T... ot
 template <class V>
 MODULI_INLINE constexpr V arctangent_tail(const V& z) {
   if constexpr (FormatOf<V>::digits == 24) {
-    return polynomial(z, -0x1.55553ap-2, 0x1.9991p-3, -0x1.24177ap-3, 0x1.c0317ep-4, -0x1.5709bap-4,
-                      0x1.d6de14p-5, -0x1.f722e6p-6, 0x1.5d871ap-7, -0x1.c7dc84p-10);
+    return polynomial<2>(z, -0x1.55553ap-2, 0x1.9991p-3, -0x1.24177ap-3, 0x1.c0317ep-4, -0x1.5709bap-4,
+                         0x1.d6de14p-5, -0x1.f722e6p-6, 0x1.5d871ap-7, -0x1.c7dc84p-10);
   } else {
-    return polynomial(
+    return polynomial<2>(
         z, -0x1.555555555551dp-2, 0x1.9999999994b2ap-3, -0x1.249249235b8ddp-3, 0x1.c71c7177f1d86p-4,
         -0x1.745d112838a0ep-4, 0x1.3b1360a94707cp-4, -0x1.110e21d2aa6f8p-4, 0x1.e1b97f3da4f64p-5,
         -0x1.ae55096997cb9p-5, 0x1.82bb6365a8f4dp-5, -0x1.5952abd1e9b9ep-5, 0x1.2b8aa9f506f5cp-5,
@@ -31,21 +43,40 @@ MODULI_INLINE constexpr V arctangent_tail(const V& z) {
   }
 }
 
-/// atan2(y, x), as a number of quarter turns and an arctangent of at most 1. Unless `guarded`, x and y are
-/// finite and not both 0.
-template <bool guarded = true, class V>
-MODULI_INLINE constexpr V direction(const V& x, const V& y) {
-  const V run = abs(x);
-  const V rise = abs(y);
-  const auto is_steep = run < rise;
-  V ratio = choose(is_steep, run, rise) / choose(is_steep, rise, run);
-  if constexpr (guarded) ratio = choose(run == rise, choose(run == 0, V(0), V(1)), ratio);
-  const V t = choose(is_steep, -ratio, ratio) ^ sign_of(x);
-  const V quarters = choose(is_steep, V(1), V(1) - (sign_of(x) | 1));
-  const V z = ratio * ratio;
-  const V tail = V::fma(t * z, arctangent_tail(z), quarters * (FormatOf<V>::turn_middle / 4));
-  return V::fma(quarters, FormatOf<V>::turn_high / 4, t + tail) | sign_of(y);
-}
+template <class V>
+struct Planar {
+  V x;
+  V y;
+};
+
+/// A direction, as quarter turns plus the arctangent of a slope from -1 to 1, and then a sign.
+template <class V>
+struct Direction {
+  V quarters;
+  V slope;
+  V sign;
+
+  /// The ratio is of the smaller magnitude to the larger.
+  MODULI_INLINE static constexpr Direction of(const V& x, const V& y, const V& ratio) {
+    const auto is_steep = abs(x) < abs(y);
+    return {choose(is_steep, V(1), 1 - (sign_of(x) | 1)), choose(is_steep, -ratio, ratio) ^ sign_of(x),
+            sign_of(y)};
+  }
+
+  /// atan2's.
+  MODULI_INLINE static constexpr Direction of(const V& x, const V& y) {
+    const V run = abs(x);
+    const V rise = abs(y);
+    const V ratio = choose(run < rise, run, rise) / choose(run < rise, rise, run);
+    return of(x, y, choose(run == rise, choose(run == 0, V(0), V(1)), ratio));
+  }
+
+  [[nodiscard]] MODULI_INLINE constexpr V angle() const {
+    const V z = slope * slope;
+    const V tail = V::fma(slope * z, arctangent_tail(z), quarters * (FormatOf<V>::turn_middle / 4));
+    return V::fma(quarters, FormatOf<V>::turn_high / 4, slope + tail) | sign;
+  }
+};
 
 /// a b + c d, rounded about once: Cornea, Harrison and Tang's method, and the error of its large sum as well.
 template <class V>
@@ -80,15 +111,15 @@ struct Unbounded {
     const V second = c.exponent + d.exponent;
     const V top = larger(first, second);
     const V least = -2 * FormatOf<V>::digits;
-    return {sum_of_products(a.value * two_to(larger(first - top, least)), b.value,
-                            c.value * two_to(larger(second - top, least)), d.value),
+    return {sum_of_products(shifted(a.value, larger(first - top, least)), b.value,
+                            shifted(c.value, larger(second - top, least)), d.value),
             top};
   }
 };
 
-/// For any operands.
+/// The dot and cross products of any operands, scaled alike. Both are NaN, or neither is and one is not 0.
 template <class V>
-MODULI_INLINE constexpr V unbounded_angle(const V& x1, const V& y1, const V& x2, const V& y2) {
+MODULI_INLINE constexpr Planar<V> scaled_products(const V& x1, const V& y1, const V& x2, const V& y2) {
   using U = Unbounded<V>;
   constexpr int digits = FormatOf<V>::digits;
   const V length1 = larger(abs(x1), abs(y1));
@@ -102,24 +133,30 @@ MODULI_INLINE constexpr V unbounded_angle(const V& x1, const V& y1, const V& x2,
   constexpr int widest = FormatOf<V>::max_exponent + digits + 8;
   const V gap = smaller(larger(cross.exponent - dot.exponent, V(-widest)), V(widest));
   const V half = rounded_down(gap * power_in<V, -1>);
-  const V angle = direction(dot.value * two_to(digits - half), cross.value * two_to(gap - half + digits));
-
-  const auto starts_above = 0 < b.value || (b.value == 0 && 0 < a.value);
-  const V in_line = choose(dot.value < 0, choose(starts_above, abs(angle), -abs(angle)), V(0));
-  return choose(x1 == x1 && y1 == y1 && x2 == x2 && y2 == y2, choose(cross.value == 0, in_line, angle),
-                V(FormatOf<V>::nan));
+  const auto are_opposite = cross.value == 0 && dot.value < 0;
+  const auto starts_below = b.value < 0 || (b.value == 0 && a.value < 0);
+  const V x = choose(cross.value == 0, choose(are_opposite, V(-1), V(1)), shifted(dot.value, digits - half));
+  const V zero = choose(are_opposite && starts_below, -V(0), V(0));
+  const V y = choose(cross.value == 0, zero, shifted(cross.value, gap - half + digits));
+  const auto are_numbers = x1 == x1 && y1 == y1 && x2 == x2 && y2 == y2;
+  return {choose(are_numbers, x, V(FormatOf<V>::nan)), choose(are_numbers, y, V(FormatOf<V>::nan))};
 }
 
-/// One arctangent, of the cross and dot products. A difference of two would lose the digits of a small angle.
+/// That of the second vector, seen from the first. A difference of two angles would lose a small one's
+/// digits.
 template <class V>
-MODULI_INLINE constexpr V angle_between(const V& x1, const V& y1, const V& x2, const V& y2) {
-  const V cross = sum_of_products(x1, y2, -y1, x2);
-  const V dot = sum_of_products(x1, x2, y1, y2);
-  const V angle = direction<false>(dot, cross);
-  // Then what the products' low parts lose to underflow does not count.
+MODULI_INLINE constexpr Direction<V> relative_direction(const V& x1, const V& y1, const V& x2, const V& y2) {
+  V dot = sum_of_products(x1, x2, y1, y2);
+  V cross = sum_of_products(x1, y2, -y1, x2);
+  // Above it, what the products' low parts lose to underflow does not count.
   constexpr auto least = power_in<V, FormatOf<V>::digits - FormatOf<V>::max_exponent>;
   const auto is_safe = least < abs(cross) && is_finite(abs(cross) + abs(dot));
-  return V::all(is_safe) ? angle : choose(is_safe, angle, unbounded_angle(x1, y1, x2, y2));
+  if (!V::all(is_safe)) {
+    const Planar<V> scaled = scaled_products(x1, y1, x2, y2);
+    dot = choose(is_safe, dot, scaled.x);
+    cross = choose(is_safe, cross, scaled.y);
+  }
+  return Direction<V>::of(dot, cross, smaller(abs(dot), abs(cross)) / larger(abs(dot), abs(cross)));
 }
 
 }  // namespace moduli::detail

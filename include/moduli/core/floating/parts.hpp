@@ -27,10 +27,20 @@ MODULI_INLINE constexpr auto is_finite(const V& x) {
   return abs(x) < FormatOf<V>::infinity;
 }
 
-/// 2^n, for a whole n within the normal range.
+/// AVX-512 has instructions for the next two.
 template <class V>
-MODULI_INLINE constexpr V two_to(const V& n) {
-  return (n + (all_whole<V> + FormatOf<V>::max_exponent)) << (FormatOf<V>::digits - 1);
+concept SplitsInHardware = requires(V x) {
+  x.exponent();
+};
+
+/// x 2^n, for a whole n within the normal range.
+template <class V>
+MODULI_INLINE constexpr V shifted(const V& x, const V& n) {
+  if constexpr (SplitsInHardware<V>) {
+    return x.times_two_to(n);
+  } else {
+    return x * ((n + (all_whole<V> + FormatOf<V>::max_exponent)) << (FormatOf<V>::digits - 1));
+  }
 }
 
 /// A positive finite number, subnormal or not, as significand 2^(exponent + 1 - digits).
@@ -62,6 +72,20 @@ class Split {
 
   typename V::Mask is_subnormal_;
   V normal_;
+};
+
+template <SplitsInHardware V>
+class Split<V> {
+ public:
+  MODULI_INLINE explicit Split(const V& x) : x_(x) {}
+  [[nodiscard]] MODULI_INLINE V significand() const { return x_.mantissa() * all_whole<V>; }
+  [[nodiscard]] MODULI_INLINE V exponent() const { return x_.exponent(); }
+  [[nodiscard]] MODULI_INLINE V scaled(const V& significand) const {
+    return significand.times_two_to(exponent() - (FormatOf<V>::digits - 1));
+  }
+
+ private:
+  V x_;
 };
 
 template <class V>

@@ -76,12 +76,12 @@ MODULI_INLINE constexpr RealDivision<V> long_division(const V& a, const V& b) {
   const V odd = V::fma(seed, -power_in<V, squarings>, rest);
   const V second = smaller(seed, V(step));
 
-  V power = m.reduce(m.reduce(two_to(seed - second)) * two_to(second));
+  V power = m.reduce(shifted(m.reduce(shifted(V(1), seed - second)), second));
   MODULI_UNROLL
   for (int i = 0; i < squarings; ++i) power = m.square(power);
-  const V shifted = m.mul(power, m.reduce(dividend.significand() * two_to(odd)));
+  const V product = m.mul(power, m.reduce(shifted(dividend.significand(), odd)));
   const RealDivision<V> scaled = made_positive(
-      m.divide(choose(rest == 0, dividend.significand(), shifted) * two_to(last)), divisor.significand());
+      m.divide(shifted(choose(rest == 0, dividend.significand(), product), last)), divisor.significand());
 
   const auto is_defined = is_finite(a) && 0 < b;
   return {choose(is_defined, choose(a < b, a, divisor.scaled(scaled.remainder)), V(FormatOf<V>::nan)),
@@ -93,7 +93,9 @@ template <class V>
 MODULI_INLINE constexpr RealDivision<V> divide_down(const V& x, const V& y) {
   const V a = abs(x);
   const V b = abs(y);
-  if (!V::all(a * power_in<V, 1 - FormatOf<V>::digits> < b && is_finite(b))) return long_division(a, b);
+  // The product may overflow, which a constant expression forbids.
+  if (__builtin_is_constant_evaluated() || !V::all(a < b * all_whole<V> && is_finite(b)))
+    return long_division(a, b);
   // Rounding can only take it up to the next whole number.
   const V quotient = truncated(a / b);
   return made_positive<V>({V::fma(-quotient, b, a), quotient}, b);

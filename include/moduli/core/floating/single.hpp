@@ -27,8 +27,12 @@
 #define MODULI_ASK_CPU_FOR_FMA 0
 #endif
 
+#if defined(__CUDACC_RTC__)
+#define MODULI_BUILTIN(name, ...) ::name(__VA_ARGS__)
+#else
 #define MODULI_BUILTIN(name, ...) \
   static_cast<T>(sizeof(T) == 4 ? __builtin_##name##f(__VA_ARGS__) : __builtin_##name(__VA_ARGS__))
+#endif
 
 namespace moduli::detail {
 
