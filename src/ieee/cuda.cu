@@ -37,52 +37,28 @@ struct Values {
 /// Aligned arrays with no gaps, and numbers.
 template <class T>
 struct Rows {
-  std::size_t count;
-  const T* operands[max_real_operands];  // Null for a number.
+  std::size_t packs;
+  const void* operands[max_real_operands];  // Null for a number.
   T numbers[max_real_operands];
   void* results[2];
 };
 
-/// The last thread may have part of a pack.
-template <class T, int K>
-__device__ __forceinline__ void load(Pack<T, K>& pack, const T* from, std::size_t left) {
-  if (left >= K) {
-    pack = *reinterpret_cast<const Pack<T, K>*>(from);
-  } else {
-    MODULI_UNROLL
-    for (int k = 0; k < K; ++k) pack.at[k] = from[k < left ? k : 0];
-  }
-}
-
-template <class T, int K>
-__device__ __forceinline__ void store(const Pack<T, K>& pack, void* array, std::size_t first,
-                                      std::size_t left) {
-  T* to = static_cast<T*>(array) + first;
-  if (left >= K) {
-    *reinterpret_cast<Pack<T, K>*>(to) = pack;
-  } else {
-    MODULI_UNROLL
-    for (int k = 0; k < K; ++k) {
-      if (k < left) to[k] = pack.at[k];
-    }
-  }
-}
-
 template <RealFunction f, class T, int K>
 __global__ void __launch_bounds__(array_threads) rows_kernel(const __grid_constant__ Rows<T> rows) {
-  const std::size_t first = (std::size_t{blockIdx.x} * array_threads + threadIdx.x) * K;
-  if (first >= rows.count) return;
-  const std::size_t left = rows.count - first;
+  const std::size_t index = std::size_t{blockIdx.x} * array_threads + threadIdx.x;
+  if (index >= rows.packs) return;
   Values<f, T, K> values;
   MODULI_UNROLL
   for (int i = 0; i < operands_of(f); ++i) {
     MODULI_UNROLL
     for (T& x : values.operands[i].at) x = rows.numbers[i];
-    if (rows.operands[i] != nullptr) load(values.operands[i], rows.operands[i] + first, left);
+    if (rows.operands[i] != nullptr)
+      values.operands[i] = static_cast<const Pack<T, K>*>(rows.operands[i])[index];
   }
   values.evaluate();
-  store(values.first, rows.results[0], first, left);
-  if constexpr (results_of(f) == 2) store(values.second, rows.results[1], first, left);
+  static_cast<decltype(values.first)*>(rows.results[0])[index] = values.first;
+  if constexpr (results_of(f) == 2)
+    static_cast<decltype(values.second)*>(rows.results[1])[index] = values.second;
 }
 
 template <class T>
@@ -94,13 +70,14 @@ MODULI_INLINE T number_of(const Access& access) {
 struct Strided {
   RealJob job;
   Grid grid;
+  std::size_t first;
 };
 
 template <RealFunction f, class T, int K>
 __global__ void __launch_bounds__(array_threads) strided_kernel(const __grid_constant__ Strided pass) {
   const RealJob& job = pass.job;
-  const Indices<K> indices{std::size_t{blockIdx.x} * array_threads * K + threadIdx.x, array_threads,
-                           job.space.count};
+  const Indices<K> indices{pass.first + std::size_t{blockIdx.x} * array_threads * K + threadIdx.x,
+                           array_threads, job.space.count};
   std::byte* places[K];
   Values<f, T, K> values;
   MODULI_UNROLL
@@ -132,11 +109,15 @@ bool is_aligned_row(const Access& access) {
 template <RealFunction f, class T>
 void queue(const RealJob& job, Stream stream) {
   constexpr int K = per_thread<T>;
-  const Launch launch{(job.space.count - 1) / (array_threads * K) + 1, array_threads, stream};
-  Rows<T> rows{job.space.count};
-  bool are_rows = true;
+  const auto launch = [stream](std::size_t count) {
+    return Launch{(count - 1) / (array_threads * K) + 1, array_threads, stream};
+  };
+  const std::size_t count = job.space.count;
+  Rows<T> rows{count / K};
+  // What is left over takes a second launch, which only a long call hides.
+  bool are_rows = count % K == 0 || count > 1 << 20;
   for (int i = 0; i < operands_of(f); ++i) {
-    rows.operands[i] = reinterpret_cast<const T*>(job.operands[i].data);
+    rows.operands[i] = job.operands[i].data;
     rows.numbers[i] = number_of<T>(job.operands[i]);
     are_rows &= rows.operands[i] == nullptr || is_aligned_row(job.operands[i]);
   }
@@ -144,8 +125,9 @@ void queue(const RealJob& job, Stream stream) {
     rows.results[i] = job.results[i].data;
     are_rows &= is_aligned_row(job.results[i]);
   }
-  if (are_rows) return launch(rows_kernel<f, T, K>, rows);
-  launch(strided_kernel<f, T, K>, Strided{job, job.space});
+  const std::size_t done = are_rows ? rows.packs * K : 0;
+  if (done > 0) launch(done)(rows_kernel<f, T, K>, rows);
+  if (done < count) launch(count - done)(strided_kernel<f, T, K>, Strided{job, job.space, done});
 }
 
 struct Queues {

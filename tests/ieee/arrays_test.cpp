@@ -32,15 +32,16 @@ class RealArrays : public BackendTest {
 
   template <class T>
   void check_lengths() {
-    for (const std::size_t n : {0, 1, 3, 4, 31, 63, 64, 65, 1023, 1025, 2100, 300'001}) {
-      for (const std::size_t offset : {0, 1, 4}) {
-        const std::vector<T> before = values<T>(3 * n + 9);
+    for (const std::size_t n : {0, 1, 3, 4, 31, 63, 64, 65, 1023, 1025, 2100, (1 << 20) + 4 + 1}) {
+      for (const std::size_t offset : {0, 1}) {
+        const std::size_t pitch = (n + 3) / 4 * 4;
+        const std::vector<T> before = values<T>(3 * pitch + 9);
         std::vector<T> after = before;
         std::vector<T> expected = before;
         for (std::size_t i = 0; i < n; ++i)
-          expected[2 * n + offset + i] = ieee::fmod(before[i], before[n + i]);
+          expected[2 * pitch + offset + i] = ieee::fmod(before[i], before[pitch + i]);
         in_place(after, [&](auto all) {
-          ieee::fmod(all.subspan(0, n), all.subspan(n, n), all.subspan(2 * n + offset, n));
+          ieee::fmod(all.subspan(0, n), all.subspan(pitch, n), all.subspan(2 * pitch + offset, n));
         });
         ASSERT_EQ(after, expected) << n << " from " << offset;
       }
