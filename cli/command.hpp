@@ -12,7 +12,7 @@
 namespace moduli::cli {
 
 struct Option {
-  enum class Count { flag, optional, required, one_or_more };
+  enum class Count { flag, optional, required, one_or_more, any_number };
 
   std::string name;  ///< "--root", or "FILE" for a positional one.
   Count count;
@@ -60,6 +60,7 @@ Command convert_base_command();
 Command rescale_command();
 Command automorphism_command();
 Command mersenne_command();
+Command verify_command();
 Command bench_command();
 
 }  // namespace moduli::cli

@@ -16,7 +16,7 @@ std::vector<Command> all_commands() {
       info_command(),     mulmod_command(), powmod_command(),       invmod_command(),  isprime_command(),
       factor_command(),   primes_command(), ntt_command(),          extend_command(),  convolve_command(),
       multiply_command(), square_command(), convert_base_command(), rescale_command(), automorphism_command(),
-      mersenne_command(), bench_command(),
+      mersenne_command(), verify_command(), bench_command(),
   };
 }
 
@@ -41,8 +41,9 @@ void declare(CLI::App& app, const Option& option, Arguments& arguments) {
     return true;
   };
   CLI::Option* declared = app.add_option(option.name, CLI::callback_t(store), option.help);
-  declared->type_name(option.value_name)->required(option.count != optional);
-  if (option.count == one_or_more) declared->expected(1, -1)->allow_extra_args();
+  declared->type_name(option.value_name)->required(option.count == required || option.count == one_or_more);
+  if (option.count == one_or_more || option.count == any_number)
+    declared->expected(1, -1)->allow_extra_args();
   if (!option.choices.empty()) declared->check(CLI::IsMember(option.choices));
 }
 
