@@ -22,7 +22,8 @@ void on_crash(int number) {
     return;
   }
   while (reported.test_and_set()) pause();  // Another thread is ending the program.
-  for (const char* part : {current_message->c_str(), strsignal(number), "\n"}) {
+  const char* cause = strsignal(number);
+  for (const char* part : {current_message->c_str(), cause, "\n"}) {
     if (write(STDERR_FILENO, part, std::strlen(part)) < 0) break;
   }
   _exit(2);
