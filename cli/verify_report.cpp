@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <array>
 #include <cctype>
+#include <cerrno>
+#include <cstdlib>
 #include <iomanip>
 #include <sstream>
 
@@ -24,10 +26,15 @@ std::string shell_word(const std::string& text) {
   return word + "'";
 }
 
+/// It names the program as this run did, since that may not be on the PATH.
 std::string replay_command(const VerifyRow& row, const verify::Failure& failure) {
-  return "moduli verify " + name_of(row.overload.function) + " --type " + type_of(row.overload) +
-         " --of=" + shell_word(row.of) + " --device " + to_string(row.device) + " --bits " +
-         failure.operand_bits;
+  std::string settings;
+  for (const std::string name : {"CXX", "MODULI_ISA"}) {
+    if (const char* value = std::getenv(name.c_str())) settings += name + "=" + shell_word(value) + " ";
+  }
+  return settings + shell_word(program_invocation_name) + " verify " + name_of(row.overload.function) +
+         " --type " + type_of(row.overload) + " --of=" + shell_word(row.of) + " --device " +
+         to_string(row.device) + " --bits " + failure.operand_bits;
 }
 
 std::string sentence(const VerifyRow& row, const verify::Failure& failure) {

@@ -15,7 +15,7 @@ target_link_libraries(moduli_verify PUBLIC moduli moduli_internal PRIVATE ${GMPX
 set_source_files_properties(cpu_libraries.cpp PROPERTIES COMPILE_OPTIONS -fno-builtin)
 
 if(MODULI_CUDA)
-  target_sources(moduli_verify PRIVATE cuda.cu cuda_source.cpp)
+  target_sources(moduli_verify PRIVATE cuda.cu cuda_source.cpp nvrtc_headers.cpp)
   # CUDA 13 moved cuda/std into cccl/.
   list(GET CUDAToolkit_INCLUDE_DIRS 0 toolkit)
   set_source_files_properties(cuda_source.cpp PROPERTIES COMPILE_DEFINITIONS

@@ -34,23 +34,6 @@ void require_success(nvrtcResult status) {
 /// The driver's codes have the numbers of the runtime's.
 void require_success(CUresult status) { detail::check(static_cast<cudaError_t>(status)); }
 
-/// NVRTC has no standard library. The toolkit's own, in cuda::std, stands in.
-std::vector<Header> with_standard_headers(std::vector<Header> headers) {
-  const auto stand_in = [](const std::string& name) {
-    return "#include <cuda/std/" + name + ">\nnamespace std { using namespace ::cuda::std; }\n";
-  };
-  for (const char* name :
-       {"array", "bit", "concepts", "limits", "numbers", "optional", "type_traits", "utility"}) {
-    headers.push_back({name, stand_in(name)});
-  }
-  for (const std::string name :
-       {"assert", "float", "limits", "math", "stddef", "stdint", "stdlib", "string"}) {
-    headers.push_back({"c" + name, stand_in("c" + name)});
-    headers.push_back({name + ".h", stand_in("c" + name)});
-  }
-  return headers;
-}
-
 void launch(CUfunction kernel, unsigned blocks, unsigned threads, void* argument) {
   require_success(MODULI_IMPORT(driver, cuLaunchKernel)(kernel, blocks, 1, 1, threads, 1, 1, 0, nullptr,
                                                         &argument, nullptr));
@@ -59,7 +42,8 @@ void launch(CUfunction kernel, unsigned blocks, unsigned threads, void* argument
 }  // namespace
 
 std::string compile_for_gpu(const Source& source, int architecture) {
-  const std::vector<Header> headers = with_standard_headers(embedded_headers());
+  std::vector<Header> headers = embedded_headers();
+  for (Header& header : nvrtc_standard_headers()) headers.push_back(std::move(header));
   std::vector<const char*> names;
   std::vector<const char*> texts;
   for (const Header& header : headers) {

@@ -14,8 +14,8 @@ namespace {
 constexpr const char* preamble = R"(
 #include "moduli/core/config.hpp"
 #ifdef __CUDACC_RTC__
-#define INFINITY __builtin_huge_valf()
-#define NAN __builtin_nanf("")
+#define INFINITY __builtin_bit_cast(float, 0x7F800000)
+#define NAN __builtin_bit_cast(float, 0x7FC00000)
 #define M_PI 3.14159265358979323846
 #else
 #include <math.h>

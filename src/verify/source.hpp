@@ -27,6 +27,7 @@ struct Header {
 
 /// moduli's core and what entry.hpp needs. The program carries them, so it needs no checkout.
 std::vector<Header> embedded_headers();
+std::vector<Header> nvrtc_standard_headers();
 
 /// With $CXX, or c++. The compiler's messages go to standard error.
 Subject load_on_cpu(const Source& source, Device device);

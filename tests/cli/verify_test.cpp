@@ -52,8 +52,9 @@ TEST_P(CliOnDevice, VerifyPassesRightCodeAndChecksOnlyWhatItDefines) {
 TEST_P(CliOnDevice, VerifyPrintsACommandThatReplaysAFailure) {
   write("-it's \"$(a)\" file",
         "namespace candidate { MODULI_FN double fdim(double x, double y) { return x - y; } }");
-  const Outcome first = run(moduli_ + " verify --of=\"$(echo -it*)\" --cases 0 | sed -n '4p; 5w replay'");
-  const Outcome again = run("bash replay");
+  const Outcome first = run("\"$(command -v moduli)\" --device " + GetParam() +
+                            " verify --of=\"$(echo -it*)\" --cases 0 | sed -n '4p; 5w replay'");
+  const Outcome again = run("PATH=/usr/bin:/bin bash replay");
   EXPECT_THAT(first.out, HasSubstr("fdim("));
   EXPECT_EQ(again.status, 1) << again.err;
   EXPECT_THAT(again.out, AllOf(ContainsRegex("fdim +double +1 +0 +1 "), HasSubstr(first.out)));

@@ -160,14 +160,20 @@ TEST(Nvrtc, TakesTheCoreAndStandardHeadersAndShowsItsErrors) {
     return compile_for_gpu(source_from("given.cpp", text), 90);
   };
   EXPECT_THAT(compile(R"(
+    constexpr double with_no_header = M_PI < INFINITY ? 1 : NAN;
+    #include <algorithm>
+    #include <bit>
+    #include <cfloat>
     #include <cmath>
     #include <cstdint>
     #include <limits>
     #include <moduli/core.hpp>
     namespace candidate {
     using moduli::ieee::remquo;
+    using std::fmod;
+    float ceil(float x) { return std::min(std::bit_cast<float>(std::uint32_t{1}), FLT_MAX * x); }
     MODULI_FN std::int64_t lrint(float x) { return std::isnan(x) ? INT64_MAX : std::lrint(x); }
-    MODULI_FN double wrap(double x) { return x < M_PI ? std::numeric_limits<double>::max() : INFINITY + NAN; }
+    MODULI_FN double wrap(double x) { return std::numeric_limits<double>::max() * x; }
     })"),
               HasSubstr("moduli_evaluate"));
   EXPECT_THAT([&] { compile("\nint x = undeclared;"); },

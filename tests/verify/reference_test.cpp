@@ -104,7 +104,7 @@ struct Exact {
 template <class S>
 void expect_ieee_as_in_mpfr() {
   using T = typename S::Operand;
-  for_cases<S>(20'000, [](const T* x) {
+  for_cases<S>(100'000, [](const T* x) {
     Exact exact(S::function, x[0], x[1]);
     const Verdict<S> verdict = ieee_expectation<S>(x[0], x[1]);
     Answer<S> answer{};
@@ -171,7 +171,7 @@ TYPED_TEST(AngleReference, WrapsAsMpfrDoes) {
   using T = TypeParam;
   Big turn(0, 1400);
   mpfr_mul_2si(turn, this->pi_, 1, MPFR_RNDN);
-  for_cases<Signature<Function::wrap, Form::unary, T>>(40'000, [&](const T* x) {
+  for_cases<Signature<Function::wrap, Form::unary, T>>(100'000, [&](const T* x) {
     const bool unchanged = std::abs(x[0]) <= nearest<T>(this->pi_);
     mpfr_set_d(this->truth_, x[0], MPFR_RNDN);
     if (!unchanged) mpfr_remainder(this->truth_, this->truth_, turn, MPFR_RNDN);
@@ -183,7 +183,7 @@ TYPED_TEST(AngleReference, WrapsAsMpfrDoes) {
 
 TYPED_TEST(AngleReference, HasMpfrsAtan2) {
   using T = TypeParam;
-  for_cases<Signature<Function::phi, Form::binary, T>>(20'000, [&](const T* x) {
+  for_cases<Signature<Function::phi, Form::binary, T>>(100'000, [&](const T* x) {
     mpfr_atan2(this->truth_, Big(x[1], 53), Big(x[0], 53), MPFR_RNDN);
     expect_target(reference::phi(x[0], x[1], this->tables_), this->truth_);
   });
@@ -191,7 +191,7 @@ TYPED_TEST(AngleReference, HasMpfrsAtan2) {
 
 TYPED_TEST(AngleReference, TurnsOneVectorOntoAnother) {
   using T = TypeParam;
-  for_cases<Signature<Function::signed_angle, Form::quaternary, T>>(20'000, [&](const T* x) {
+  for_cases<Signature<Function::signed_angle, Form::quaternary, T>>(100'000, [&](const T* x) {
     if (!std::isfinite(x[0]) || !std::isfinite(x[1]) || !std::isfinite(x[2]) || !std::isfinite(x[3])) return;
     Big x1(x[0], 53), y1(x[1], 53), x2(x[2], 53), y2(x[3], 53), dot(0, 128), cross(0, 128);
     mpfr_fmma(dot, x1, x2, y1, y2, MPFR_RNDN);
@@ -224,7 +224,7 @@ TYPED_TEST(AngleReference, TakesAnInfiniteVectorInAtan2sDirection) {
 
 TYPED_TEST(AngleReference, HasMpfrsHypot) {
   using T = TypeParam;
-  for_cases<Signature<Function::phi, Form::binary, T>>(20'000, [&](const T* x) {
+  for_cases<Signature<Function::phi, Form::binary, T>>(100'000, [&](const T* x) {
     if (std::isnan(x[0]) || !(std::abs(x[1]) < 4)) return;
     mpfr_hypot(this->truth_, Big(x[0], 53), Big(x[1], 53), MPFR_RNDN);
     expect_target(reference::length(x[0], x[1]), this->truth_);
