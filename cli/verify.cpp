@@ -38,8 +38,9 @@ std::vector<Overload> select(const Arguments& arguments, const verify::Subject& 
     const auto function = static_cast<Function>(std::find(all.begin(), all.end(), name) - all.begin());
     const std::size_t before = selected.size();
     for (const Overload overload : {Overload{function, false}, Overload{function, true}}) {
-      if (subject.defines(overload) && (type.empty() || type == type_of(overload)))
+      if (subject.defines(overload) && (type.empty() || type == type_of(overload))) {
         selected.push_back(overload);
+      }
     }
     if (arguments.has("FUNCTION") && selected.size() == before) {
       throw std::invalid_argument(quote(of) + " defines no " + name + " for " + wanted);
@@ -69,11 +70,11 @@ std::vector<std::uint64_t> parse_bits(const std::string& text, Overload overload
 
 verify::Cases cases_for(const Arguments& arguments, Overload overload, Device device) {
   if (arguments.has("--bits")) return {.given = parse_bits(arguments.text("--bits"), overload)};
-  const bool few_enough_to_try_all = !overload.is_double && arity_of(overload) == 1;
-  const int log2_count = arguments.has("--quick") ? 20 : device.is_cuda() || few_enough_to_try_all ? 32 : 26;
-  return verify::Cases::with_patterns(overload, arguments.has("--cases")
-                                                    ? arguments.number("--cases", 0, std::uint64_t{1} << 48)
-                                                    : std::uint64_t{1} << log2_count);
+  if (arguments.has("--cases")) {
+    return verify::Cases::with_patterns(overload, arguments.number("--cases", 0, 1ULL << 48));
+  }
+  if (arguments.has("--quick")) return verify::Cases::with_patterns(overload, 1 << 20);
+  return verify::Cases::whole(overload, device);
 }
 
 void run(const Arguments& arguments) {
@@ -99,8 +100,9 @@ void run(const Arguments& arguments) {
     print_verify_row(row, arguments.json);
     failed += row.report.failed != 0 ? 1 : 0;
   }
-  if (failed != 0)
+  if (failed != 0) {
     throw CheckFailed(std::to_string(failed) + " of " + std::to_string(rows.size()) + " checks failed");
+  }
 }
 
 }  // namespace

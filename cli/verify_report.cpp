@@ -46,8 +46,9 @@ std::string sentence(const VerifyRow& row, const verify::Failure& failure) {
 std::string table_line(const std::array<std::string, 8>& cells) {
   constexpr std::array widths = {13, 7, 11, 12, 12, 11, 10};
   std::ostringstream line;
-  for (std::size_t i = 0; i < widths.size(); ++i)
+  for (std::size_t i = 0; i < widths.size(); ++i) {
     line << (i < 2 ? std::left : std::right) << std::setw(widths[i]) << cells[i];
+  }
   return line.str() + "  " + cells.back();
 }
 

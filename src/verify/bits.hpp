@@ -94,22 +94,24 @@ MODULI_INLINE T stepped(T x, int steps) {
 /// A key that sorts all values, -0 just below +0.
 template <class T>
 MODULI_INLINE Bits<T> rank_of(T x) {
-  if constexpr (std::is_integral_v<T>)
+  if constexpr (std::is_integral_v<T>) {
     return bits_of(x) ^ Bits<T>{1} << (8 * sizeof(T) - 1);
-  else
+  } else {
     return sign_bit(x) != 0 ? ~bits_of(x) : bits_of(x) | Format<T>::sign;
+  }
 }
 
 /// Bit for bit, but any NaN equals any NaN.
 template <class T>
 MODULI_INLINE bool identical(T a, T b) {
-  if constexpr (std::is_integral_v<T>)
+  if constexpr (std::is_integral_v<T>) {
     return a == b;
-  else
+  } else {
     return (bits_of(a) == bits_of(b)) | (is_nan(a) & is_nan(b));
+  }
 }
 
-/// How many values of T lie from a to b. A NaN is infinitely far from a number.
+/// The steps from a to b among the values of T. A NaN is infinitely far from a number.
 template <class T>
 MODULI_INLINE double distance(T a, T b) {
   if (identical(a, b)) return 0;

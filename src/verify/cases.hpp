@@ -177,8 +177,9 @@ MODULI_FN Operands<T> aimed_case(std::uint64_t index, const Tables<T>& tables) {
   constexpr std::uint64_t combinations = 1 << bits_each * S::arity;
   if (index < combinations) {
     Operands<T> x{};
-    for (int k = 0; k < S::arity; ++k)
+    for (int k = 0; k < S::arity; ++k) {
       x.values[k] = tables.specials[(index >> bits_each * k) % (1 << bits_each)];
+    }
     return x;
   }
   Aim<T> aim(S::function, index - combinations, tables);

@@ -23,8 +23,9 @@ class TemporaryFolder {
     sigemptyset(&stops);
     for (const int stop : {SIGINT, SIGTERM, SIGHUP}) sigaddset(&stops, stop);
     std::string name = std::filesystem::absolute(std::filesystem::temp_directory_path()) / "moduli-XXXXXX";
-    if (mkdtemp(name.data()) == nullptr)
+    if (mkdtemp(name.data()) == nullptr) {
       throw std::system_error(errno, std::generic_category(), "cannot make " + name);
+    }
     pthread_sigmask(SIG_BLOCK, &stops, &blocked_before_);
     path_ = name;
   }
@@ -40,8 +41,9 @@ class TemporaryFolder {
 
   void write(const std::string& name, const std::string& text) const {
     std::filesystem::create_directories((path_ / name).parent_path());
-    if (!(std::ofstream(path_ / name) << text << std::flush))
+    if (!(std::ofstream(path_ / name) << text << std::flush)) {
       throw std::runtime_error("cannot write in " + path_.string());
+    }
   }
 
  private:

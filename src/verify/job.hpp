@@ -59,8 +59,9 @@ MODULI_INLINE Tally judge_share(const Job job, std::size_t from) {
         judge_case<S>(x, answer, job.is_moduli, *static_cast<const Tables<T>*>(job.tables));
     tally.skipped += verdict.skipped ? 1 : 0;
     if (verdict.error != 0) tally.worst_error = greater(tally.worst_error, verdict.error);
-    if (verdict.passed && identical(core.result, answer.result) && identical(core.second, answer.second))
+    if (verdict.passed && identical(core.result, answer.result) && identical(core.second, answer.second)) {
       continue;
+    }
     if (tally.failed++ == 0) tally.first_failure = i;
     batch.column<typename S::Result>(expected_column)[i] = verdict.expected.result;
     if (S::has_second) batch.column<typename S::Second>(expected_column + 1)[i] = verdict.expected.second;

@@ -27,8 +27,9 @@ constexpr const char* preamble = R"(
 }  // namespace
 
 Source source_from(const std::filesystem::path& file, std::string text) {
-  if (constexpr std::string_view byte_order_mark = "\xEF\xBB\xBF"; text.starts_with(byte_order_mark))
+  if (constexpr std::string_view byte_order_mark = "\xEF\xBB\xBF"; text.starts_with(byte_order_mark)) {
     text.erase(0, byte_order_mark.size());
+  }
   std::ostringstream unit;
   unit << preamble << "#line 1 " << std::quoted(file.string()) << '\n'
        << text << "\n#include \"verify/entry.hpp\"\n";

@@ -68,9 +68,10 @@ MODULI_INLINE Verdict<S> judge_ieee(T x, T y, Answer<S> answer, bool is_moduli) 
     }
   }
   verdict.passed = identical(answer.result, expected.result) && identical(answer.second, expected.second);
-  if (!verdict.passed)
+  if (!verdict.passed) {
     verdict.error =
         greater(distance(answer.result, expected.result), distance(answer.second, expected.second));
+  }
   return verdict;
 }
 
@@ -110,8 +111,7 @@ MODULI_FN void keep_better(Verdict<S>& best, const Verdict<S>& other) {
   if (other.passed != best.passed ? other.passed : other.error <= best.error) best = other;
 }
 
-/// delta_phi and delta_r are defined through rounded wraps. The result is right if any allowed ones lead to
-/// it.
+/// delta_phi and delta_r are defined through rounded wraps. A result passes if any allowed ones lead to it.
 template <class S, class T = typename S::Operand>
 MODULI_FN Verdict<S> judge_difference(T eta, T phi1, T phi2, T result, const Tables<T>& tables) {
   const bool overflows = is_finite(phi1) && is_finite(phi2) && !is_finite(phi1 - phi2);

@@ -12,6 +12,9 @@ namespace {
 
 constexpr std::size_t failures_shown = 3;
 constexpr std::uint64_t cases_between_updates = 1 << 23;
+constexpr std::uint64_t float_count = 1ULL << 32;
+
+bool takes_one_float(Overload overload) { return !overload.is_double && arity_of(overload) == 1; }
 
 /// One value of a batch, copied to the host.
 template <class Value>
@@ -141,9 +144,12 @@ int arity_of(Overload overload) {
 }
 
 Cases Cases::with_patterns(Overload overload, std::uint64_t count) {
-  constexpr std::uint64_t floats = std::uint64_t{1} << 32;
-  if (!overload.is_double && arity_of(overload) == 1 && count >= floats) return {0, floats};
+  if (takes_one_float(overload) && count >= float_count) return {0, float_count};
   return {least_aimed_cases + count / 4, count};
+}
+
+Cases Cases::whole(Overload overload, Device device) {
+  return with_patterns(overload, takes_one_float(overload) || device.is_cuda() ? float_count : 1 << 26);
 }
 
 Report check(const Subject& subject, Overload overload, const Cases& cases,

@@ -41,6 +41,8 @@ struct Cases {
 
   /// That many bit patterns with their share of aimed cases, or all the cases if there are no more.
   static Cases with_patterns(Overload overload, std::uint64_t count);
+  /// All the cases of one float, or else as many as the device does in seconds.
+  static Cases whole(Overload overload, Device device);
   [[nodiscard]] std::uint64_t total() const { return given.empty() ? aimed + patterns : 1; }
 };
 

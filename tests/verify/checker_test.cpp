@@ -77,7 +77,7 @@ TEST(Cases, HoldEveryFloatOnce) {
     ASSERT_TRUE(bits % 256 == run % 256 && !seen[bits / 256]) << run;
     seen[bits / 256] = true;
   }
-  EXPECT_EQ(Cases::with_patterns({Function::round, false}, 1ULL << 32).total(), 1ULL << 32);
+  EXPECT_EQ(Cases::whole({Function::round, false}, Device::cpu()).total(), 1ULL << 32);
 }
 
 TEST(Cases, HoldEveryGapBetweenExponentsAndTheWorstWrap) {
@@ -89,8 +89,9 @@ TEST(Cases, HoldEveryGapBetweenExponentsAndTheWorstWrap) {
         aimed_case<Signature<Function::fmod, binary, double>>(index, tables).values;
     if (std::isfinite(x) && std::isfinite(y) && x != 0 && y != 0) gaps.insert(std::ilogb(x) - std::ilogb(y));
     const double angle = aimed_case<Signature<Function::wrap, unary, double>>(index, tables).values[0];
-    if (std::abs(angle) > 0x1p100)
+    if (std::abs(angle) > 0x1p100) {
       least_wrap = std::min(least_wrap, std::abs(reference::wrap(angle, tables).nearest));
+    }
   }
   EXPECT_EQ(gaps.size(), 2 * (1023 + 1074) + 1);
   EXPECT_LT(least_wrap, 0x1p-58);
@@ -135,8 +136,9 @@ TEST_P(Checker, GivesTheSameReportAsOneCpuThread) {
     EXPECT_EQ(report.failed, plain.failed);
     EXPECT_EQ(report.worst_error, plain.worst_error);
     ASSERT_EQ(report.first_failures.size(), 3);
-    for (int k = 0; k < 3; ++k)
+    for (int k = 0; k < 3; ++k) {
       EXPECT_EQ(report.first_failures[k].operand_bits, plain.first_failures[k].operand_bits);
+    }
   }
 }
 

@@ -90,10 +90,11 @@ struct Exact {
         break;
       case floor_mod:
         mpfr_fmod(result, x, y, MPFR_RNDN);
-        if (nearest<double>(result) == 0)
+        if (nearest<double>(result) == 0) {
           mpfr_set_zero(result, std::signbit(second) ? -1 : 1);
-        else if (std::signbit(first) != std::signbit(second))
+        } else if (std::signbit(first) != std::signbit(second)) {
           mpfr_add(result, result, y, MPFR_RNDN);
+        }
         break;
       default:
         mpfr_roundeven(result, x);
