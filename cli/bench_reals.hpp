@@ -42,7 +42,13 @@ class RealSides {
   RealSides(Operands kind, std::size_t n, Device device) : n_(n) {
     std::mt19937_64 random(n);
     std::vector<T> values(5 * n + 64);
+    // Drawing them all would take longer than timing them.
+    constexpr std::size_t period = 100'003;
     for (std::size_t i = 0; i < values.size(); ++i) {
+      if (i >= period && (i < n || i >= n + period)) {
+        values[i] = values[i - period];
+        continue;
+      }
       const double unit = static_cast<double>(random() >> 11) * 0x1p-53;
       const double everyday = i < n ? 2000 * unit - 1000 : 0.1 + 9.9 * unit;
       values[i] = kind == Operands::any_bits

@@ -18,12 +18,9 @@ function(moduli_test name)
 endfunction()
 include(GoogleTest)
 
-foreach(module platform core numbers arrays ieee matrices ntt convolve rns mersenne cli install)
+foreach(module platform core numbers arrays ieee matrices ntt convolve rns mersenne verify cli install)
   add_subdirectory(${module})
 endforeach()
-if(EXISTS ${CMAKE_CURRENT_SOURCE_DIR}/verify/CMakeLists.txt)
-  add_subdirectory(verify)
-endif()
 
 # On emulated CPUs without AVX-512 and without AVX2, where a stray instruction would crash.
 if(CMAKE_SYSTEM_PROCESSOR MATCHES "x86_64|AMD64")

@@ -36,8 +36,9 @@ struct RealOutput : Reals {
   explicit RealOutput(const Reals& array) : Reals(array) {}
 
   template <std::ranges::contiguous_range R, Real T = std::ranges::range_value_t<R>>
-  requires std::ranges::borrowed_range<R> && std::ranges::output_range<R, T> RealOutput(R&& host)
-      : Reals(host) {}  // NOLINT(bugprone-forwarding-reference-overload): it is no range.
+  requires std::ranges::borrowed_range<R> && std::ranges::output_range<R, T>
+  // NOLINTNEXTLINE(bugprone-forwarding-reference-overload): a RealOutput is no range.
+  RealOutput(R&& host) : Reals(host) {}
   template <Real T>
   RealOutput(DeviceSpan<T> span) : Reals(span) {}
   template <Real T>

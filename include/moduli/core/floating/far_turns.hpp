@@ -56,12 +56,12 @@ struct FarTurns {
     const Word significand = (bits & ((Bits{1} << point) - 1)) | Bits{1} << point;
 
     // The earlier bits give whole turns. The later ones add less than 2^-139 of a turn.
-    constexpr auto table = inverse_turn<T>;
+    const Word* table = table_for<T>();
     const unsigned first = exponent - point + 64;
     Word window[3] = {};
     MODULI_UNROLL
     for (unsigned i = 0; i < 3; ++i) {
-      window[i] = shifted(table.words[first / 64 + i], table.words[first / 64 + i + 1], first % 64);
+      window[i] = shifted(table[first / 64 + i], table[first / 64 + i + 1], first % 64);
     }
     const Word middle = significand * window[1];
     Word low = middle + high_word(significand, window[2]);
@@ -79,6 +79,20 @@ struct FarTurns {
   }
 
  private:
+#if MODULI_IN_KERNEL
+  /// A kernel cannot read the host's.
+  template <class T>
+  MODULI_INLINE static const Word* table_for() {
+    static constexpr auto table = inverse_turn<T>;
+    return table.words;
+  }
+#else
+  template <class T>
+  MODULI_INLINE static constexpr const Word* table_for() {
+    return inverse_turn<T>.words;
+  }
+#endif
+
   MODULI_INLINE static constexpr Word shifted(Word high, Word low, unsigned count) {
     return high << count | low >> 1 >> (63 - count);
   }
