@@ -11,7 +11,8 @@ add_executable(moduli_cli
   main.cpp arguments.cpp number.cpp tokens.cpp read_numbers.cpp print_numbers.cpp
   residue_file.cpp transform_arguments.cpp
   arithmetic.cpp
-  bench.cpp bench_arrays.cpp bench_mersenne.cpp bench_products.cpp bench_reals.cpp bench_transforms.cpp
+  bench.cpp bench_arrays.cpp bench_mersenne.cpp bench_products.cpp bench_random.cpp bench_reals.cpp
+  bench_transforms.cpp
   convolve.cpp
   factor.cpp
   info.cpp
@@ -20,6 +21,7 @@ add_executable(moduli_cli
   multiply.cpp
   ntt.cpp
   primes.cpp
+  random.cpp
   rns.cpp
   verify.cpp verify_report.cpp
 )

@@ -13,6 +13,7 @@ void run(const Arguments& arguments) {
     add_product_benchmarks(rows, device);
     add_array_benchmarks(rows, device);
     add_real_benchmarks(rows, device);
+    add_random_benchmarks(rows, device);
     add_transform_benchmarks(rows, device);
     add_mersenne_benchmarks(rows, device);
   }

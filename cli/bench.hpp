@@ -10,6 +10,7 @@ namespace moduli::cli {
 void add_product_benchmarks(Benchmarks& rows, Device device);
 void add_array_benchmarks(Benchmarks& rows, Device device);
 void add_real_benchmarks(Benchmarks& rows, Device device);
+void add_random_benchmarks(Benchmarks& rows, Device device);
 void add_transform_benchmarks(Benchmarks& rows, Device device);
 void add_mersenne_benchmarks(Benchmarks& rows, Device device);
 

@@ -14,6 +14,10 @@ class Operand {
   Operand(std::vector<T> values, Device device) : host_(std::move(values)) {
     if (device.is_cuda()) gpu_ = DeviceArray<T>(std::exchange(host_, {}), device);
   }
+  /// For work that only writes.
+  Operand(std::size_t size, Device device) : host_(device.is_cuda() ? 0 : size) {
+    if (device.is_cuda()) gpu_ = DeviceArray<T>(size, device);
+  }
   /// Of random residues.
   Operand(std::size_t size, T modulus, Device device) : Operand(residues(size, modulus), device) {}
 

@@ -2,9 +2,9 @@
 
 #include <cerrno>
 #include <cstdio>
-#include <cstring>
 #include <new>
 #include <nlohmann/json.hpp>
+#include <system_error>
 
 #include "cli/progress.hpp"
 
@@ -24,7 +24,7 @@ std::string to_json(const Fields& fields) {
 void write_output(std::string_view text) {
   Progress::erase();
   if (std::fwrite(text.data(), 1, text.size(), stdout) != text.size() || std::fflush(stdout) != 0) {
-    throw std::runtime_error(std::string("cannot write to standard output: ") + std::strerror(errno));
+    throw std::system_error(errno, std::generic_category(), "cannot write to standard output");
   }
 }
 

@@ -1,17 +1,12 @@
-#include <algorithm>
 #include <array>
 #include <charconv>
 
 #include "cli/number_file.hpp"
+#include "cli/print_lines.hpp"
 #include "moduli/number_theory.hpp"
-#include "moduli/runtime.hpp"
-#include "platform/threads.hpp"
 
 namespace moduli::cli {
 namespace {
-
-// Each thread spells a run of numbers, and then the runs are written in order.
-constexpr std::size_t numbers_per_run = 1 << 14;
 
 template <Word T>
 void append_decimal(std::string& text, T value) {
@@ -31,24 +26,10 @@ void print(std::size_t count, bool json, const Fields& fields, const Append& app
     head.pop_back();
     write_output(head + R"(, "values": [")");
   }
-  std::vector<std::string> runs(threads());
-  for (std::size_t first = 0; first < count; first += runs.size() * numbers_per_run) {
-    detail::parallel_for(runs.size(), threads(), [&](std::size_t run, int /*worker*/) {
-      std::string text = std::move(runs[run]);  // So that threads do not share a cache line.
-      text.clear();
-      const std::size_t start = first + run * numbers_per_run;
-      for (std::size_t index = start; index < std::min(count, start + numbers_per_run); ++index) {
-        append(text, index);
-        if (json) {
-          text += index + 1 < count ? R"(", ")" : "\"]}\n";
-        } else {
-          text += '\n';
-        }
-      }
-      runs[run] = std::move(text);
-    });
-    for (const std::string& text : runs) write_output(text);
-  }
+  print_lines(count, [&](std::string& text, std::size_t index) {
+    append(text, index);
+    text += !json ? "\n" : index + 1 < count ? R"(", ")" : "\"]}\n";
+  });
 }
 
 }  // namespace

@@ -86,6 +86,10 @@ void run(const Arguments& arguments) {
                         : gpus().empty() ? Device::cpu()
                                          : Device::cuda();
   const verify::Subject subject = load(of, device);
+  for (const Function function : subject.misdeclared) {
+    warn(name_of(function) +
+         " is not checked: put it in namespace candidate, with the parameter types of C's");
+  }
   std::vector<VerifyRow> rows;
   for (const Overload overload : select(arguments, subject, of)) {
     rows.push_back({of, device, overload, cases_for(arguments, overload, device)});

@@ -1,4 +1,4 @@
-foreach(example residue_system linear_recurrence million_digits)
+foreach(example residue_system linear_recurrence million_digits monte_carlo)
   add_executable(${example} ${example}.cpp)
   target_link_libraries(${example} PRIVATE moduli::moduli)
   add_test(NAME Example.${example} COMMAND ${example})

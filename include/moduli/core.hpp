@@ -9,5 +9,6 @@
 #include "moduli/core/matrix.hpp"
 #include "moduli/core/modulus.hpp"
 #include "moduli/core/prime.hpp"
+#include "moduli/core/random.hpp"
 #include "moduli/core/residue.hpp"
 #endif

@@ -12,5 +12,6 @@
 #include "moduli/mersenne.hpp"
 #include "moduli/ntt.hpp"
 #include "moduli/number_theory.hpp"
+#include "moduli/random.hpp"
 #include "moduli/rns.hpp"
 #include "moduli/runtime.hpp"

@@ -27,7 +27,10 @@ struct Reals {
   Reals(const DeviceArray<T>& array) : Reals(array.span()) {}
   /// A call rounds it to the type of its arrays.
   template <RealOperand T>
-  Reals(T number) : bits(std::bit_cast<std::uint64_t>(static_cast<double>(number))) {}
+  Reals(T number)
+      : bits(std::bit_cast<typename detail::Format<RealOf<T>>::Bits>(static_cast<RealOf<T>>(number))) {
+    bits.element.bytes = sizeof(RealOf<T>);
+  }
 };
 
 /// An array that may be written.

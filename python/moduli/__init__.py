@@ -8,7 +8,7 @@ and need not be reduced. A result is of the same kind, on the same device.
 [2305843009213694102, 4611686018427387879]
 """
 
-from . import angles, ieee, mersenne, rns
+from . import angles, ieee, mersenne, random, rns
 from ._arrays import addmod, crt, invmod, mod, mulmod, powmod, prod, sqrtmod, submod, sum
 from ._matrices import det, matinv, matmul, matpow, rank, solve
 from ._native import version as __version__
@@ -46,6 +46,7 @@ __all__ = [
     "powmod",
     "primitive_root",
     "prod",
+    "random",
     "rank",
     "rns",
     "root_of_unity",

@@ -15,25 +15,27 @@ Reals = Any
 """A float, a nested list of them, or an array of float32 or float64 from NumPy or a DLPack library."""
 
 
-def _number(value: Any) -> float:
+def _number(value: Any, dtype: str = "f8") -> float:
     if isinstance(value, float | np.float32):
         return float(value)
     if not isinstance(value, numbers.Integral):
         raise TypeError(f"{type(value).__name__} {value!r:.40} is not a float: convert it with float()")
-    if int(value).bit_length() > 1023 or float(value) != int(value):
-        raise ValueError("an int is too long for a float to hold: round it with float(), or use moduli.mod")
+    if abs(int(value)) > float(np.finfo(dtype).max) or float(np.array(float(value), dtype)) != int(value):
+        raise ValueError(
+            f"an int is too long for {np.dtype(dtype)} to hold: round it with float(), or use moduli.mod"
+        )
     return float(value)
 
 
 def _listed(values: Any) -> NDArray[Any]:
     array = np.array(values)
     # NumPy would round a long int without a word.
-    if array.dtype.kind == "f" and not (abs(array) >= 2.0**53).any() or array.dtype == np.float32:
+    if array.dtype == np.float64 and not (abs(array) >= 2.0**53).any():
         return array
     return np.array([_number(x) for x in np.array(values, object).ravel()]).reshape(array.shape)
 
 
-class _Operand:
+class RealOperand:
     """An argument. `host` is a float, an array, or None if `value` is on a GPU."""
 
     def __init__(self, value: Any) -> None:
@@ -65,7 +67,7 @@ class _Operand:
         return array if self.host is None else Array.of(self.host)
 
 
-def _outputs(out: Any, count: int) -> list[_Operand]:
+def writable(out: Any, count: int) -> list[RealOperand]:
     given = out if isinstance(out, tuple) else (out,)
     if len(given) != count:
         raise TypeError(
@@ -79,7 +81,7 @@ def _outputs(out: Any, count: int) -> list[_Operand]:
             )
         if library is None and not (value.flags.writeable and value.dtype.isnative):
             raise ValueError("out is read-only, or in another byte order: give an array that may be written")
-    return [_Operand(value) for value in given]
+    return [RealOperand(value) for value in given]
 
 
 def apply(name: str, arguments: tuple[Any, ...], out: Any, device: Any) -> Any:
@@ -89,18 +91,18 @@ def apply(name: str, arguments: tuple[Any, ...], out: Any, device: Any) -> Any:
 
 
 def _apply_to_any(function: int, arguments: tuple[Any, ...], out: Any, device: Any) -> Any:
-    operands = [_Operand(argument) for argument in arguments]
-    outputs = [] if out is None else _outputs(out, len(_native.real_results(function, [])))
+    operands = [RealOperand(argument) for argument in arguments]
+    outputs = [] if out is None else writable(out, len(_native.real_results(function, [])))
     site = Site((each.library for each in operands + outputs), device, out is None)
     arrays = [operand.array(site, "f4", "f8") for operand in operands]
     types = _native.real_results(function, arrays)
+    for argument in arguments:
+        if types[0] == "f4" and isinstance(argument, numbers.Integral):
+            _number(argument, "f4")
     if outputs:
-        _native.run_reals(
-            function,
-            arrays,
-            [each.array(site, name) for each, name in zip(outputs, types, strict=True)],
-            site.where,
-        )
+        allowed = [["f4", "f8"] if name.startswith("f") else [name] for name in types]
+        targets = [each.array(site, *names) for each, names in zip(outputs, allowed, strict=True)]
+        _native.run_reals(function, arrays, targets, site.where)
         site.finish()
         return outputs[0].value if len(outputs) == 1 else out
 

@@ -116,7 +116,7 @@ std::optional<View> plain_view(nb::handle value) {
 std::optional<View> plain_reals(nb::handle value) {
   if (PyFloat_CheckExact(value.ptr())) return Reals(PyFloat_AS_DOUBLE(value.ptr())).bits;
   if (PyLong_CheckExact(value.ptr())) {
-    std::int32_t small = 0;
+    std::int16_t small = 0;
     return nb::try_cast(value, small) ? std::optional(Reals(small).bits) : std::nullopt;
   }
   if (!PyArray_CheckExact(value.ptr())) return std::nullopt;

@@ -24,7 +24,7 @@ struct Array {
 
 /// Of a plain NumPy array of integers, or an int from -2^127 to 2^128 - 1. Empty for anything else.
 std::optional<View> plain_view(nb::handle value);
-/// Of a plain NumPy array of floats or doubles that has axes, a float, or an int that a float holds.
+/// Of a plain NumPy array of floats or doubles that has axes, a float, or a small int.
 std::optional<View> plain_reals(nb::handle value);
 /// Of any NumPy array, a number or an Array.
 View view_of(nb::handle value);
@@ -68,6 +68,7 @@ class Released {
 void bind_conversions(nb::module_& module);
 void bind_arrays(nb::module_& module);
 void bind_numbers(nb::module_& module);
+void bind_random(nb::module_& module);
 void bind_reals(nb::module_& module);
 void bind_transforms(nb::module_& module);
 

@@ -45,6 +45,7 @@ NB_MODULE(_native, module) {
   python::bind_conversions(module);
   python::bind_arrays(module);
   python::bind_numbers(module);
+  python::bind_random(module);
   python::bind_reals(module);
   python::bind_transforms(module);
 }

@@ -3,6 +3,8 @@
 
 #include "arrays/elementwise.hpp"
 #include "ieee/job.hpp"
+#include "moduli/reals.hpp"
+#include "platform/rounding.hpp"
 
 namespace moduli::detail {
 namespace {
@@ -25,13 +27,20 @@ void check_results(RealFunction f, std::uint8_t real_bytes, const RealResults& r
     throw std::invalid_argument("the outputs have the shapes " + to_string(results[0]->shape) + " and " +
                                 to_string(results[1]->shape) + ": give both the same");
   }
-  if (overlap(*results[0], *results[1]))
+  // Parts of one matrix may take turns in memory, so only a clash that is certain is refused.
+  const bool are_packed = results[0]->is_packed() && results[1]->is_packed();
+  if ((are_packed || results[0]->data == results[1]->data) && overlap(*results[0], *results[1])) {
     throw std::invalid_argument("the outputs overlap: give each its own array");
+  }
 }
 
-View as_float(const View& number) {
-  return std::bit_cast<std::uint32_t>(
-      static_cast<float>(std::bit_cast<double>(static_cast<std::uint64_t>(number.number))));
+/// A number as a To, whatever the caller's rounding mode.
+template <class To, class From>
+View converted(const View& number) {
+  const StandardRounding rounding;
+  const volatile From given = std::bit_cast<From>(static_cast<typename Format<From>::Bits>(number.number));
+  const volatile To result = static_cast<To>(given);
+  return Reals(To{result}).bits;
 }
 
 View widened(const View& floats, Site& site) {
@@ -67,7 +76,9 @@ void apply(RealFunction f, RealOperands operands, RealResults results, const Pla
   }
   for (const View*& view : inputs) {
     if (view->is_number()) {
-      if (real_bytes == 4) view = replacements.hold(as_float(*view));
+      if (view->element.bytes == real_bytes) continue;
+      view = replacements.hold(real_bytes == 4 ? converted<float, double>(*view)
+                                               : converted<double, float>(*view));
     } else if (view->element.bytes < real_bytes) {
       view = replacements.hold(widened(*view, site));
     } else if (view->on_gpu != site.is_gpu() || clobbers(results[0], *view) || clobbers(results[1], *view)) {

@@ -6,7 +6,7 @@
 namespace moduli::detail {
 
 /// While it lives, this thread rounds to nearest, keeps subnormals and traps nothing. Merely loading a
-/// library that was linked with -ffast-math can turn subnormals off.
+/// library that was linked with -ffast-math can turn subnormals off. The earlier mode comes back at the end.
 class StandardRounding {
  public:
   StandardRounding() : saved_(mode()) {
@@ -15,7 +15,7 @@ class StandardRounding {
   StandardRounding(const StandardRounding&) = delete;
   StandardRounding& operator=(const StandardRounding&) = delete;
   ~StandardRounding() {
-    if ((saved_ & ~flags) != standard) set_mode(saved_);
+    if (((mode() ^ saved_) & ~flags) != 0) set_mode(saved_);
   }
 
  private:

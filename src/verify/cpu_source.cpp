@@ -8,6 +8,7 @@
 #include <fstream>
 #include <system_error>
 
+#include "platform/rounding.hpp"
 #include "verify/crash.hpp"
 #include "verify/shared_library.hpp"
 #include "verify/source.hpp"
@@ -89,11 +90,13 @@ SharedLibrary compile(const Source& source) {
 }  // namespace
 
 Subject load_on_cpu(const Source& source, Device device) {
+  const detail::StandardRounding while_loading;
   const SharedLibrary library = compile(source);
   unsigned long long defined = 0;
   library.function<void(unsigned long long*)>("moduli_list")(&defined);
   return {device, defined, [evaluate = library.function<void(Batch)>("moduli_evaluate")](const Batch& batch) {
             const CrashNotice notice(batch.overload);
+            const detail::StandardRounding rounding;  // The code may change the mode, which the judge needs.
             evaluate(batch);
           }};
 }

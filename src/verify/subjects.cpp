@@ -51,7 +51,18 @@ Subject vendor_subject(Device device) {
 }
 
 Subject source_subject(const std::filesystem::path& file, Device device) {
-  return backend_for(device).load(read_source(file), device);
+  const Source source = read_source(file);
+  Subject subject = backend_for(device).load(source, device);
+  for (int i = 0; i < function_count; ++i) {
+    const auto function = static_cast<Function>(i);
+    const auto is_declared = [&](const char* type) {
+      return source.unit.find(type + name_of(function) + '(') != std::string::npos;
+    };
+    if (subject.defines({function, false}) || subject.defines({function, true})) continue;
+    if (is_declared("float ") || is_declared("double ") || is_declared("long "))
+      subject.misdeclared.push_back(function);
+  }
+  return subject;
 }
 
 }  // namespace moduli::verify

@@ -23,6 +23,8 @@ struct Subject {
   unsigned long long defined;  ///< A set of Overload::bit.
   std::function<void(const Batch&)> evaluate;
   bool is_moduli = false;
+  std::vector<Function> misdeclared =
+      {};  ///< A source seems to declare them, but not so that they are found.
 
   [[nodiscard]] bool defines(Overload overload) const { return (defined & overload.bit()) != 0; }
 };

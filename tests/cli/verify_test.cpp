@@ -49,6 +49,19 @@ TEST_P(CliOnDevice, VerifyPassesRightCodeAndChecksOnlyWhatItDefines) {
                "delta_r:double:pass:all");
 }
 
+TEST_F(VerifyCommand, NamesWhatItCannotCallAndKeepsItsOwnRoundingMode) {
+  write("modes.cpp", R"(
+    #include <cfenv>
+    namespace candidate {
+    float fmod(float x, double y) { return 0; }
+    float trunc(float x) { fesetround(FE_DOWNWARD); return ::truncf(x); }
+    float rint(float x) { return ::rintf(x); }
+    })");
+  const Outcome outcome = run("moduli verify --device cpu --of modes.cpp --cases 1000");
+  EXPECT_EQ(outcome.status, 0) << outcome.out;
+  EXPECT_THAT(outcome.err, HasSubstr("fmod is not checked"));
+}
+
 TEST_P(CliOnDevice, VerifyPrintsACommandThatReplaysAFailure) {
   write("-it's \"$(a)\" file",
         "namespace candidate { MODULI_FN double fdim(double x, double y) { return x - y; } }");

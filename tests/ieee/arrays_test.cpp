@@ -105,14 +105,18 @@ TEST_P(RealArrays, IgnoresAndKeepsTheCallersRoundingMode) {
   const std::vector<double> x = values<double>(100);
   std::vector<double> expected(x.size());
   std::vector<double> found(x.size());
+  const std::vector<float> thousand = {1000};
+  std::vector<float> rest(1);
   angles::wrap(x, expected, device());
-  std::fesetround(FE_UPWARD);
+  std::fesetround(FE_DOWNWARD);
+  ieee::fmod(thousand, 0.1, rest, device());
   angles::wrap(x, found, device());
   const volatile double tiny = 1e-30;
-  const volatile double sum = 1 + tiny;
+  const volatile double difference = 1 - tiny;
   std::fesetround(FE_TONEAREST);
   EXPECT_EQ(found, expected);
-  EXPECT_GT(sum, 1);
+  EXPECT_EQ(rest[0], std::fmod(1000.0F, 0.1F));
+  EXPECT_LT(difference, 1);
 }
 
 TEST_P(RealArrays, RefusesOutputsThatDoNotFit) {

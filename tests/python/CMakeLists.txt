@@ -5,6 +5,7 @@ function(python_test name)
 endfunction()
 
 python_test(values -m pytest tests/python/test_arrays.py)
+python_test(random -m pytest tests/python/test_random.py)
 python_test(reals -m pytest tests/python/test_reals.py)
 python_test(interface -m pytest tests/python/test_interface.py)
 python_test(docstrings -m pytest --doctest-modules --pyargs moduli)

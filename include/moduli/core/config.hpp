@@ -19,6 +19,9 @@
 /// The same, for a formula whose operands must stay in registers.
 #define MODULI_INLINE MODULI_HOST_DEVICE inline __attribute__((always_inline))
 
+/// The same, for one that is long or seldom runs.
+#define MODULI_OUT_OF_LINE MODULI_HOST_DEVICE __attribute__((noinline))
+
 /// Before a short loop over an array that must stay in registers.
 #if MODULI_IN_KERNEL || defined(__clang__)
 #define MODULI_UNROLL _Pragma("unroll")

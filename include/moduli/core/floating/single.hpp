@@ -163,14 +163,14 @@ struct Single {
   MODULI_INLINE static constexpr Single of_bits(Bits bits) { return __builtin_bit_cast(T, bits); }
 
   template <class Step>
-  MODULI_HOST_DEVICE __attribute__((noinline)) static constexpr T out_of_line(T x) {
+  MODULI_OUT_OF_LINE static constexpr T out_of_line(T x) {
     return Step::apply(x);
   }
 
   /// The value, which the compiler cannot merge with the product that made it.
   [[nodiscard]] MODULI_INLINE constexpr T unfused() const {
     T x = value;
-#if defined(__FMA__) && !MODULI_IN_KERNEL
+#if defined(__x86_64__) && !MODULI_IN_KERNEL
     if (!__builtin_is_constant_evaluated() && !__builtin_constant_p(x)) __asm__("" : "+x"(x));
 #elif defined(__aarch64__) && !MODULI_IN_KERNEL
     if (!__builtin_is_constant_evaluated() && !__builtin_constant_p(x)) __asm__("" : "+w"(x));
