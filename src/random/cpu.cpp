@@ -6,9 +6,13 @@
 namespace moduli::detail::cpu {
 namespace {
 
-constexpr std::size_t longest_run = 128;  // The tile takes a third of the first cache.
+constexpr std::size_t longest_run =
+    256;  // The tile fits the first cache, and its jumps take a tenth of its time.
 constexpr std::size_t tile_size = tile_lanes * longest_run;
-constexpr std::size_t fewest_for_vectors = 128;
+/// A tile's jumps take as long as so many single draws.
+template <class Engine>
+constexpr std::size_t fewest_for_vectors = std::is_same_v<Engine, Lfsr113Engine> ? 1200 : 160;
+constexpr std::size_t cached_bytes = 1 << 20;  // A shorter output is not worth fetching.
 constexpr std::size_t draws_per_task = 1 << 16;
 
 template <class Engine>
@@ -23,18 +27,33 @@ class Drawer {
     const std::size_t each = job.draws_each();
     while (first < end) {
       const State start = state;
-      const std::size_t count = draw_raw(state, (end - first) * each, each) / each;
       auto* out = static_cast<DrawnType<kind>*>(job.out) + first;
-      std::size_t i = kernels_.convert != nullptr ? kernels_.convert(raw_, {kind, out, count, job.range}) : 0;
-      for (; i < count; ++i) out[i] = value_from<Engine, kind>(raw_ + i * each, job.range, start, i);
+      const std::size_t count =
+          draw_raw(state, (end - first) * each, each,
+                   {out, job.count * sizeof *out > cached_bytes ? sizeof *out / each : 0}) /
+          each;
+      const auto singly = [&](std::size_t from, std::size_t to) {
+        for (std::size_t i = from; i < to; ++i)
+          out[i] = value_from<Engine, kind>(raw_ + i * each, job.range, start, i);
+      };
+      // A store that crosses a cache line takes twice as long.
+      const std::size_t lead =
+          is_normal(kind) ? 0
+                          : std::min(count, (0 - reinterpret_cast<std::uintptr_t>(out)) % 64 / sizeof *out);
+      singly(0, lead);
+      const std::size_t converted =
+          kernels_.convert == nullptr
+              ? 0
+              : kernels_.convert(raw_ + lead * each, {kind, out + lead, count - lead, job.range});
+      singly(lead + converted, count);
       first += count;
     }
   }
 
  private:
   /// Draws up to so many, and a multiple of `each`. Returns how many.
-  std::size_t draw_raw(State& state, std::size_t wanted, std::size_t each) {
-    if (kernels_.draw_tile == nullptr || wanted < fewest_for_vectors) {
+  std::size_t draw_raw(State& state, std::size_t wanted, std::size_t each, Destination next) {
+    if (kernels_.draw_tile == nullptr || wanted < fewest_for_vectors<Engine>) {
       const std::size_t count = std::min(wanted, tile_size / each * each);
       State own = state;
       for (std::size_t i = 0; i < count; ++i) raw_[i] = own.raw();
@@ -49,7 +68,7 @@ class Drawer {
       const random::Jump<Engine> jump = power_jump<Engine>(trailing_zeros(known * run));
       for (std::size_t lane = 0; lane < known; ++lane) (starts[known + lane] = starts[lane]).jump(jump);
     }
-    kernels_.draw_tile(starts, run, raw_);
+    kernels_.draw_tile(starts, run, raw_, next);
     const std::size_t last = (count - 1) / run;
     state = advanced(starts[last], count - last * run);
     return count;

@@ -51,11 +51,11 @@ struct DrawJob {
   [[nodiscard]] MODULI_INLINE int draws_each() const { return is_normal(kind) ? 2 : range.draws; }
 };
 
-/// A uniform or a normal, from raw draws as doubles. Only a normal reads the second.
+/// A uniform, or a normal's p, from raw draws as doubles. Only a normal reads the second.
 template <class Engine, Draw kind, class V>
-MODULI_INLINE V real_from(const V& first, const V& second) {
+MODULI_INLINE V unit_from(const V& first, const V& second) {
   if constexpr (is_normal(kind)) {
-    return normal_from(Engine::unit_double(first), Engine::unit_double(second));
+    return fine_uniform(Engine::unit_double(first), Engine::unit_double(second));
   } else {
     return kind == Draw::uniform_float ? Engine::unit_float(first) : Engine::unit_double(first);
   }
@@ -75,7 +75,8 @@ MODULI_INLINE DrawnType<kind> value_from(const std::uint32_t* raw, const Integer
     there.jump(index * range.draws);
     return there.integer(range);
   } else {
-    const double real = real_from<Engine, kind, Single<double>>(raw[0], raw[is_normal(kind) ? 1 : 0]).value;
+    const auto unit = unit_from<Engine, kind, Single<double>>(raw[0], raw[is_normal(kind) ? 1 : 0]);
+    const double real = (is_normal(kind) ? normal_quantile(unit) : unit).value;
     if constexpr (kind != Draw::clrng_integer) return static_cast<DrawnType<kind>>(real);
     return scaled_integer(static_cast<int>(range.low), static_cast<int>(range.low + range.width - 1), real);
   }

@@ -14,7 +14,20 @@ inline constexpr int rows_at_once = detail::cpu::shortest_run;
 /// Successive draws of each register's lanes. Philox needs room for one block more.
 using DrawRows = U32s[2][rows_at_once + 4];
 
-/// Each has draw(rows), which returns the first of the rows_at_once rows that count.
+/// Fetches a few lines of the output at a time: a burst would stall.
+struct Prefetcher {
+  const char* line;
+  std::size_t bytes_per_draw;
+
+  /// With no branch, which would spill the generators' registers.
+  MODULI_INLINE void fetch(int rows) {
+    MODULI_UNROLL
+    for (int i = 0; i < rows * word_lanes / 4; ++i, line += 8 * bytes_per_draw)
+      __builtin_prefetch(line, 0, 2);
+  }
+};
+
+/// Each has draw(rows, output), which returns the first of the rows_at_once rows that count.
 template <class Engine>
 class EngineLanes;
 
@@ -76,9 +89,8 @@ class EngineLanes<detail::MrgEngine<Constants>> {
       : x_(states, [](const auto& engine) MODULI_INLINED { return engine.x; }),
         y_(states, [](const auto& engine) MODULI_INLINED { return engine.y; }) {}
 
-  MODULI_INLINE int draw(DrawRows& rows) {
-    MODULI_UNROLL
-    for (int row = 0; row < rows_at_once; ++row) {
+  MODULI_INLINE int draw(DrawRows& rows, Prefetcher& output) {
+    for (int row = 0; row < rows_at_once; ++row, output.fetch(1)) {
       U32s x[2];
       U32s y[2];
       x_.next(x), y_.next(y);
@@ -101,8 +113,8 @@ class EngineLanes<detail::Lfsr113Engine> {
                                   [i](const auto& engine) MODULI_INLINED { return engine.z[i % 4]; });
   }
 
-  MODULI_INLINE int draw(DrawRows& rows) {
-    for (int row = 0; row < rows_at_once; ++row) {
+  MODULI_INLINE int draw(DrawRows& rows, Prefetcher& output) {
+    for (int row = 0; row < rows_at_once; ++row, output.fetch(1)) {
       for (int i = 0; i < 2; ++i) rows[i][row] = detail::Lfsr113Engine::step(z_[i]);
     }
     return 0;
@@ -123,8 +135,9 @@ class EngineLanes<detail::PhiloxEngine> {
       });
   }
 
-  MODULI_INLINE int draw(DrawRows& rows) {
+  MODULI_INLINE int draw(DrawRows& rows, Prefetcher& output) {
     for (int row = 0; row < rows_at_once + static_cast<int>(first_.index); row += 4) {
+      if (row < rows_at_once) output.fetch(4);
       MODULI_UNROLL
       for (int i = 0; i < 2; ++i) {
         U32s block[4] = {counter_[i][0], counter_[i][1], counter_[i][2], counter_[i][3]};

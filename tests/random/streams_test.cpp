@@ -189,7 +189,7 @@ TEST(Uniforms, StayInsideTheirInterval) {
   using Single = detail::Single<double>;
   EXPECT_GT(detail::Lfsr113Engine::unit_double<Single>(0).value, 0);
   EXPECT_GT(detail::Lfsr113Engine::unit_float<Single>(0).value, 0);
-  EXPECT_LT(detail::normal_from<Single>(1 - 0x1p-33, 1 - 0x1p-33).value, 8.3);
+  EXPECT_LT(detail::fine_uniform<Single>(1 - 0x1p-33, 1 - 0x1p-33).value, 1);
   for (std::uint64_t raw = 1; raw >> 32 == 0; raw += long_run() ? 1 : 1 + raw / 100'000) {
     const auto real = static_cast<double>(raw);
     if (detail::Lfsr113Engine::unit_double<Single>(real).value != real / (0x1p32 + 1)) FAIL() << raw;

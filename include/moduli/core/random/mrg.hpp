@@ -40,8 +40,10 @@ struct Recurrence {
     const std::uint64_t old[3] = {x[0], x[1], x[2]};
     MODULI_UNROLL
     for (int row = 0; row < 3; ++row) {
-      x[row] = reduce<3 * folded_bound(UINT64_MAX)>(
-          folded(leap[row][0] * old[0]) + folded(leap[row][1] * old[1]) + folded(leap[row][2] * old[2]));
+      const std::uint64_t a = leap[row][0] * old[0], b = leap[row][1] * old[1], c = leap[row][2] * old[2];
+      // The sum may wrap, but not what is left of it.
+      x[row] = reduce<3 * (std::uint64_t{M} * shortfall + low_bits)>(
+          a + b + c - ((a >> bits) + (b >> bits) + (c >> bits)) * M);
     }
   }
 
@@ -55,15 +57,8 @@ struct Recurrence {
     return std::uint64_t{magnitude(Factor)} * (Factor < 0 ? M - value : value);
   }
 
-  /// A smaller number with the same residue, for one below 2^(bits + 32).
-  MODULI_INLINE static constexpr std::uint64_t folded(std::uint64_t sum) {
-    return std::uint64_t{static_cast<std::uint32_t>(sum >> bits)} * shortfall + (sum & low_bits);
-  }
-  MODULI_FN static constexpr std::uint64_t folded_bound(std::uint64_t most) {
-    return folded(most) + low_bits;
-  }
-
-  /// A GPU builds a long division from many short products, and folds with one.
+  /// Of a sum up to Most. A GPU builds a long division from many short products, but folds the high bits down
+  /// with one.
   template <std::uint64_t Most>
   MODULI_INLINE static constexpr std::uint32_t reduce(std::uint64_t sum) {
     if constexpr (!MODULI_IN_KERNEL) {
@@ -71,7 +66,8 @@ struct Recurrence {
     } else if constexpr (Most < 2 * std::uint64_t{M}) {
       return sum < M ? sum : sum - M;
     } else {
-      return reduce<(Most >> bits) * shortfall + low_bits>(folded(sum));
+      return reduce<(Most >> bits) * shortfall + low_bits>(
+          std::uint64_t{static_cast<std::uint32_t>(sum >> bits)} * shortfall + (sum & low_bits));
     }
   }
 };
@@ -98,6 +94,8 @@ struct MrgEngine : Constants {
 
   template <class Words>
   MODULI_INLINE static constexpr Words combined(Words first, Words second) {
+    // As a choice, a scalar's would be a branch that is mispredicted half of the time.
+    if constexpr (Word<Words>) return first - second + X::modulus * static_cast<Words>(first <= second);
     return first > second ? first - second : first - second + X::modulus;
   }
   MODULI_INLINE constexpr std::uint32_t next() { return combined(x.next(), y.next()); }

@@ -21,20 +21,28 @@ MODULI_INLINE constexpr V negated_logarithm(const V& x) {
   return V::fma(choose(is_high, exponent + 1, exponent), -0x1.62e42fefa39efp-1, s * series);
 }
 
-/// The quantile of p, between 0 and 1, by the three rational functions of Wichura's algorithm AS 241.
+// The quantile of p, between 0 and 1, is one of the three rational functions of Wichura's algorithm AS 241.
+
 template <class V>
-MODULI_INLINE constexpr V normal_quantile(const V& p) {
+MODULI_INLINE constexpr auto is_in_a_tail(const V& p) {
+  return 0.425 < abs(p - 0.5);
+}
+
+template <class V>
+MODULI_INLINE constexpr V central_quantile(const V& p) {
   const V q = p - 0.5;
   const V r = V::fma(-q, q, 0.180625);
-  const V numerator = q * polynomial<0>(r, 3.3871328727963666080, 133.14166789178437745,
-                                        1971.5909503065514427, 13731.693765509461125, 45921.953931549871457,
-                                        67265.770927008700853, 33430.575583588128105, 2509.0809287301226727);
-  const V denominator = polynomial<0>(r, 1., 42.313330701600911252, 687.18700749205790830,
-                                      5394.1960214247511077, 21213.794301586595867, 39307.895800092710610,
-                                      28729.085735721942674, 5226.4952788528545610);
-  const auto is_central = abs(q) <= 0.425;
-  if (V::all(is_central)) return numerator / denominator;
+  return q *
+         polynomial<0>(r, 3.3871328727963666080, 133.14166789178437745, 1971.5909503065514427,
+                       13731.693765509461125, 45921.953931549871457, 67265.770927008700853,
+                       33430.575583588128105, 2509.0809287301226727) /
+         polynomial<0>(r, 1., 42.313330701600911252, 687.18700749205790830, 5394.1960214247511077,
+                       21213.794301586595867, 39307.895800092710610, 28729.085735721942674,
+                       5226.4952788528545610);
+}
 
+template <class V>
+MODULI_INLINE constexpr V tail_quantile(const V& p) {
   const V depth = negated_logarithm(smaller(p, 1 - p)).square_root();
   const V near = depth - 1.6;
   V top = polynomial<0>(near, 1.42343711074968357734, 4.63033784615654529590, 5.76949722146069140550,
@@ -55,13 +63,19 @@ MODULI_INLINE constexpr V normal_quantile(const V& p) {
                              0.0148753612908506148525, 7.86869131145613259100e-4, 1.84631831751005468180e-5,
                              1.42151175831644588870e-7, 2.04426310338993978564e-15));
   }
-  return choose(is_central, numerator, top ^ sign_of(q)) / choose(is_central, denominator, bottom);
+  return top / bottom ^ sign_of(p - 0.5);
 }
 
-/// From two uniforms. Once in 2^54 their sum rounds up to 1, where R would give infinity.
+/// For a Single.
 template <class V>
-MODULI_INLINE constexpr V normal_from(const V& first, const V& second) {
-  return normal_quantile(smaller((truncated(first * 0x1p27) + second) * 0x1p-27, V(1 - 0x1p-53)));
+MODULI_INLINE constexpr V normal_quantile(const V& p) {
+  return is_in_a_tail(p) ? tail_quantile(p) : central_quantile(p);
+}
+
+/// The p of two uniforms. Once in 2^54 their sum rounds up to 1, where R would give infinity.
+template <class V>
+MODULI_INLINE constexpr V fine_uniform(const V& first, const V& second) {
+  return smaller((truncated(first * 0x1p27) + second) * 0x1p-27, V(1 - 0x1p-53));
 }
 
 }  // namespace moduli::detail

@@ -84,7 +84,8 @@ class State {
   template <Real T = double>
   MODULI_FN constexpr T normal() {
     const detail::Single<double> first = uniform();
-    return static_cast<T>(detail::normal_from<detail::Single<double>>(first, uniform()).value);
+    return static_cast<T>(
+        detail::normal_quantile(detail::fine_uniform<detail::Single<double>>(first, uniform())).value);
   }
 
   /// From low to high - 1, each exactly as likely.
