@@ -1,7 +1,7 @@
 // Salmon, Moraes, Dror and Shaw's Philox-4x32-10, in clRNG's order. Its members mean what they do in mrg.hpp.
 #pragma once
 
-#include "moduli/core/transform/lanes.hpp"
+#include "moduli/core/wide.hpp"
 
 namespace moduli::detail {
 
@@ -22,19 +22,18 @@ struct PhiloxEngine {
   std::uint32_t index = 0;
   std::uint32_t key[2] = {0, 0};
 
-  /// Turns a counter into its block, of which the last word is drawn first.
-  template <class L, class Words>
+  /// Turns a counter into its block, of which the last word is drawn first. Vectors name their lanes as L.
+  template <class L = void, class Words>
   MODULI_INLINE static constexpr void scramble(Words (&words)[4], const std::uint32_t (&key)[2]) {
-    const Words first = L::splat(0xD251'1F53);
-    const Words second = L::splat(0xCD9E'8D57);
     MODULI_UNROLL
     for (std::uint32_t round = 0; round < 10; ++round) {
-      const Words a = words[0];
-      const Words b = words[2];
-      words[0] = L::mul_high(b, second) ^ words[1] ^ (key[0] + round * 0x9E37'79B9);
-      words[2] = L::mul_high(a, first) ^ words[3] ^ (key[1] + round * 0xBB67'AE85);
-      words[1] = b * second;
-      words[3] = a * first;
+      const Words first = multiply<L>(words[0], 0xD251'1F53);
+      const Words second = multiply<L>(words[2], 0xCD9E'8D57);
+      const Words low = words[0];
+      words[0] = second ^ words[1] ^ (key[0] + round * 0x9E37'79B9);
+      words[1] = words[2];
+      words[2] = first ^ words[3] ^ (key[1] + round * 0xBB67'AE85);
+      words[3] = low;
     }
   }
 
@@ -42,7 +41,7 @@ struct PhiloxEngine {
     if (!is_dealt_) {
       MODULI_UNROLL
       for (int i = 0; i < 4; ++i) block_[i] = counter[i];
-      scramble<ScalarLanes<std::uint32_t>>(block_, key);
+      scramble(block_, key);
       is_dealt_ = true;
     }
     // Choices, since an index would take a GPU's block out of its registers.
@@ -95,6 +94,20 @@ struct PhiloxEngine {
   }
 
  private:
+  /// Leaves the product's low half in x, and returns the high one.
+  template <class L, class Words>
+  MODULI_INLINE static constexpr Words multiply(Words& x, std::uint32_t factor) {
+    if constexpr (Word<Words>) {
+      const Wide<Words> product = mul_wide(x, factor);
+      x = product.low;
+      return product.high;
+    } else {
+      const Words high = L::mul_high(x, L::splat(factor));
+      x *= factor;
+      return high;
+    }
+  }
+
   std::uint32_t block_[4] = {};
   bool is_dealt_ = false;
 };
