@@ -25,6 +25,7 @@ Size = int | tuple[int, ...] | None
 _ON_CPU = _native.Placement(None, 0, False)
 _REALS = ("f4", "f8")
 _INTEGERS = ("i1", "i2", "i4", "i8", "u1", "u2", "u4", "u8")
+_CODES = {np.dtype(code): code for code in _REALS + _INTEGERS}
 
 
 class Generator(np.random.BitGenerator):
@@ -209,7 +210,7 @@ class Generator(np.random.BitGenerator):
     ) -> Any:
         if out is None:
             values = np.empty(() if n is None else n, dtype)
-            if values.dtype.str[1:] not in types or not values.dtype.isnative:
+            if _CODES.get(values.dtype) not in types:
                 raise TypeError(f"these draws cannot be of {values.dtype}: use {np.dtype(types[-1]).name}")
             where = _ON_CPU if device is None else _native.Placement(device, 0, False)
             with self.lock:

@@ -55,7 +55,11 @@ void run(const RealBlock& block) {
   V x[detail::operands_of(f)];
   const auto operands_at = [&](std::size_t i) MODULI_INLINED {
     unrolled<detail::operands_of(f)>([&](auto k) MODULI_INLINED {
-      x[k] = read<V>(static_cast<const T*>(own.operands[k].data) + (i & own.operands[k].mask));
+      const T* values = static_cast<const T*>(own.operands[k].data) + (i & own.operands[k].mask);
+      // Their long chains keep the processor from reading ahead by itself.
+      for (std::size_t line = 0; is_direction(f) && line < sizeof(V); line += 64)
+        __builtin_prefetch(values + (4096 + line) / sizeof(T));
+      x[k] = read<V>(values);
     });
     return x;
   };

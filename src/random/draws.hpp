@@ -68,8 +68,7 @@ MODULI_INLINE DrawnType<kind> value_from(const std::uint32_t* raw, const Integer
   if constexpr (kind == Draw::raw) {
     return raw[0];
   } else if constexpr (is_unbiased_integer(kind)) {
-    u128 number = 0;
-    for (int i = 0; i < range.draws; ++i) number = with_digit<Engine>(number, raw[i]);
+    const u128 number = number_of_draws<Engine>(range.draws, [raw](int digit) { return raw[digit]; });
     if (number >= range.excess) return range.low + range.reduce(number);
     random::State<Engine> there = start;
     there.jump(index * range.draws);

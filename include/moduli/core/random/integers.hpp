@@ -35,9 +35,12 @@ struct IntegerRange {
   }
 };
 
-template <class Engine>
-MODULI_INLINE constexpr u128 with_digit(u128 number, std::uint32_t raw) {
-  return number * Engine::radix + (raw - Engine::least_raw);
+/// The number whose digits are the draws raw(0), raw(1) and so on. Two fit a word.
+template <class Engine, class Raw>
+MODULI_INLINE constexpr u128 number_of_draws(int draws, const Raw& raw) {
+  std::uint64_t number = raw(0) - Engine::least_raw;
+  if (draws > 1) number = number * Engine::radix + (raw(1) - Engine::least_raw);
+  return draws > 2 ? u128{number} * Engine::radix + (raw(2) - Engine::least_raw) : number;
 }
 
 /// Throws unless low is below high, and those between are from `least` to `most`.

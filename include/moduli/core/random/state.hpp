@@ -169,9 +169,7 @@ class State {
   }
 
   MODULI_INLINE constexpr u128 digits(const detail::IntegerRange& range) {
-    u128 number = 0;
-    for (int i = 0; i < range.draws; ++i) number = detail::with_digit<Engine>(number, raw());
-    return number;
+    return detail::number_of_draws<Engine>(range.draws, [this](int /*digit*/) { return raw(); });
   }
 
   /// For a rejected number. Its draws come from 3^34 further on, so every integer takes as many from the
