@@ -21,7 +21,7 @@ if(MODULI_CUDA)
 endif()
 
 # Each module may use those before it.
-foreach(module platform numbers arrays ieee matrices ntt convolve rns random mersenne)
+foreach(module platform numbers arrays ieee matrices ntt convolve rns random mersenne factoring)
   add_subdirectory(src/${module})
 endforeach()
 

@@ -23,6 +23,7 @@ add_executable(moduli_cli
   primes.cpp
   random.cpp
   rns.cpp
+  trial_factor.cpp
   verify.cpp verify_report.cpp
 )
 set_target_properties(moduli_cli PROPERTIES OUTPUT_NAME moduli)

@@ -60,6 +60,7 @@ Command convert_base_command();
 Command rescale_command();
 Command automorphism_command();
 Command mersenne_command();
+Command trial_factor_command();
 Command random_command();
 Command verify_command();
 Command bench_command();

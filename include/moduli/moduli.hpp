@@ -6,6 +6,7 @@
 #include "moduli/convolve.hpp"
 #include "moduli/core.hpp"
 #include "moduli/device.hpp"
+#include "moduli/factoring.hpp"
 #include "moduli/ieee.hpp"
 #include "moduli/integers.hpp"
 #include "moduli/matrices.hpp"

@@ -26,14 +26,14 @@ struct BulkDraws {
   static void fill_clrng_integers(State& state, const Output& out, int low, int high,
                                   const Placement& where = {});
 
-  /// This state and those after it, one spacing apart. The state then moves to the next.
-  static void fill_states(State& state, std::span<State> out);
-  static void fill_states(State& state, std::span<State> out, const Jump& spacing);
+  /// This state and those after it, one spacing apart.
+  static void fill_states(const State& state, std::span<State> out);
+  static void fill_states(const State& state, std::span<State> out, const Jump& spacing);
 
   static void fill_across(State* states, std::size_t count, bool on_gpu, const RealOutput& out,
                           const Placement& where);
   static std::string save(const random::Generator<Engine>& generator);
-  static random::Generator<Engine> load(std::string_view text);
+  static random::Generator<Engine> load(std::string_view saved);
 };
 
 }  // namespace detail
@@ -47,14 +47,15 @@ void fill_uniform_across(DeviceSpan<State<Engine>> states, const RealOutput& out
   detail::BulkDraws<Engine>::fill_across(states.data(), states.size(), true, out, where);
 }
 template <class Engine>
-void fill_uniform_across(std::span<State<Engine>> states, const RealOutput& out,
+void fill_uniform_across(const DeviceArray<State<Engine>>& states, const RealOutput& out,
                          const Placement& where = {}) {
-  detail::BulkDraws<Engine>::fill_across(states.data(), states.size(), false, out, where);
+  fill_uniform_across(states.span(), out, where);
 }
-template <class Engine>
-void fill_uniform_across(std::vector<State<Engine>>& states, const RealOutput& out,
-                         const Placement& where = {}) {
-  fill_uniform_across(std::span(states), out, where);
+template <std::ranges::contiguous_range R, class Engine = decltype(std::ranges::range_value_t<R>::engine)>
+requires std::is_same_v<std::ranges::range_value_t<R>, State<Engine>>
+void fill_uniform_across(R&& states, const RealOutput& out, const Placement& where = {}) {
+  detail::BulkDraws<Engine>::fill_across(std::ranges::data(states), std::ranges::size(states), false, out,
+                                         where);
 }
 
 /// The words, with spaces between.

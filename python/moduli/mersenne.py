@@ -1,11 +1,11 @@
-"""Tests of the Mersenne numbers 2^p - 1."""
+"""Tests and factors of the Mersenne numbers 2^p - 1."""
 
 from dataclasses import dataclass
 
 from . import _native
 from ._operands import integer
 
-__all__ = ["Result", "test"]
+__all__ = ["Result", "test", "trial_factor"]
 
 
 @dataclass(frozen=True)
@@ -45,3 +45,17 @@ def test(
     fields = _native.lucas_lehmer(integer(p), limit, None if device is None else str(device))
     status, done, res64 = fields[:3]
     return Result(integer(p), "ll", status, done, None if res64 is None else f"{res64:016x}", *fields[3:])
+
+
+def trial_factor(p: int, bits: int | tuple[int, int], *, device: str | None = None) -> list[int]:
+    """Every prime factor of 2^p - 1 below 2^bits, smallest first. p is a prime below 2^32.
+
+    A pair of bits (a, b) searches from 2^a to below 2^b, with b up to 95.
+
+    >>> trial_factor(66362159, 49)
+    [6901664537, 9157977943]
+    """
+    low, high = map(integer, bits if isinstance(bits, tuple | list) else (0, bits))
+    if not 0 <= low <= high <= 95:
+        raise ValueError("the bits are out of order or out of range: use 0 to 95")
+    return _native.trial_factor(integer(p), 2**low, 2**high, None if device is None else str(device))

@@ -12,23 +12,23 @@ import numpy as np
 from numpy.random.bit_generator import SeedlessSeedSequence
 from numpy.typing import DTypeLike, NDArray
 
-from . import _native
+from ._native import Placement, Random
 from ._operands import integer
 from ._reals import writable
 from ._site import Site
 
-__all__ = ["LFSR113", "Generator", "MRG31k3p", "MRG32k3a", "Philox4x32", "load"]
+__all__ = ["LFSR113", "MRG31k3p", "MRG32k3a", "Philox4x32"]
 
-Self = TypeVar("Self", bound="Generator")
+Self = TypeVar("Self", bound="Stream")
 Size = int | tuple[int, ...] | None
 
-_ON_CPU = _native.Placement(None, 0, False)
+_ON_CPU = Placement(None, 0, False)
 _REALS = ("f4", "f8")
 _INTEGERS = ("i1", "i2", "i4", "i8", "u1", "u2", "u4", "u8")
 _CODES = {np.dtype(code): code for code in _REALS + _INTEGERS}
 
 
-class Generator(np.random.BitGenerator):
+class Stream(np.random.BitGenerator):
     """What the four generators share. Each is also a NumPy bit generator, for numpy.random.Generator.
 
     A draw's `n` is a count or a shape; with none, it gives one number. `out` is an array to fill instead,
@@ -36,48 +36,57 @@ class Generator(np.random.BitGenerator):
     """
 
     _name: ClassVar[str]
+    _native: Random
 
     def __init__(self, state: Iterable[int] | None = None, *, seed: int | None = None) -> None:
         """From the words of a state or from a seed. With neither, it has clRNG's default state."""
         self._adopt(self._made(state, seed))
 
     @classmethod
-    def _made(cls, state: Iterable[int] | None, seed: int | None) -> _native.Random:
+    def _made(cls, state: Iterable[int] | None, seed: int | None) -> Random:
         if state is not None and not isinstance(state, Iterable):
             raise TypeError(f"a state is a list of words, not {type(state).__name__}: give a number as seed=")
         # A word that is far out of range need only stay so.
         words = None if state is None else [max(-(2**62), min(integer(word), 2**62)) for word in state]
-        return _native.Random.make(cls._name, words, None if seed is None else integer(seed))
+        return Random.make(cls._name, words, None if seed is None else integer(seed))
 
-    def _adopt(self, native: _native.Random) -> None:
+    def _adopt(self, native: Random) -> None:
+        if hasattr(self, "_native"):  # NumPy may hold its address.
+            self._native.assign(native)
+            return
         super().__init__(SeedlessSeedSequence())  # type: ignore[arg-type, unused-ignore]
         self._native = native
         native.attach(self.capsule)
 
     @classmethod
-    def _of(cls: type[Self], native: _native.Random) -> Self:
+    def _of(cls: type[Self], native: Random) -> Self:
         generator = cls.__new__(cls)
         generator._adopt(native)
         return generator
 
     @property  # type: ignore[override, unused-ignore]
     def state(self) -> Any:
-        """The words of the current state, as a tuple. Setting it makes them the seed."""
+        """The words of the current state, as a tuple. Setting it does not move the seed or the stream."""
         with self.lock:
             return tuple(self._native.words())
 
     @state.setter
     def state(self, words: Any) -> None:
         with self.lock:
-            self._native.assign(self._made(words, None))
+            self._native.move_to(self._made(words, None))
 
     def save(self) -> str:
         """All of the generator, as a line of text for `load`. A pickle holds the same."""
         with self.lock:
             return self._native.save()
 
+    @classmethod
+    def load(cls: type[Self], text: str) -> Self:
+        """The generator that `save` wrote."""
+        return cls._of(cls._made(None, None).loaded(text))
+
     def __reduce__(self) -> Any:
-        return load, (self.save(),), None
+        return type(self).load, (self.save(),), None
 
     def __repr__(self) -> str:
         return f"{type(self).__name__}({self.state})"
@@ -194,6 +203,8 @@ class Generator(np.random.BitGenerator):
             raise TypeError("the states must be rows of uint32 that may be written: make them with states()")
         kind = cls()
         shape = (len(states),) if n is None else (n, len(states))
+        if out is not None and n is not None:
+            raise ValueError("n and out are both given: leave n out")
         return kind._draw(
             kind._native.fill_across, shape if out is None else None, dtype, _REALS, device, out, states
         )
@@ -212,7 +223,7 @@ class Generator(np.random.BitGenerator):
             values = np.empty(() if n is None else n, dtype)
             if _CODES.get(values.dtype) not in types:
                 raise TypeError(f"these draws cannot be of {values.dtype}: use {np.dtype(types[-1]).name}")
-            where = _ON_CPU if device is None else _native.Placement(device, 0, False)
+            where = _ON_CPU if device is None else Placement(device, 0, False)
             with self.lock:
                 fill(values, where, *rest)
             return values.item() if n is None else values
@@ -227,7 +238,7 @@ class Generator(np.random.BitGenerator):
         return target.value
 
 
-class MRG32k3a(Generator):
+class MRG32k3a(Stream):
     """L'Ecuyer's generator, as in R. A state is 6 words, or R's .Random.seed. A seed is set.seed's."""
 
     _name = "mrg32k3a"
@@ -241,26 +252,19 @@ class MRG32k3a(Generator):
         return [10407, *(word - (word >> 31 << 32) for word in self.state)]
 
 
-class MRG31k3p(Generator):
+class MRG31k3p(Stream):
     """L'Ecuyer and Touzin's generator, clRNG's default. A state is 6 words."""
 
     _name = "mrg31k3p"
 
 
-class LFSR113(Generator):
+class LFSR113(Stream):
     """L'Ecuyer's shift registers. A state is 4 words."""
 
     _name = "lfsr113"
 
 
-class Philox4x32(Generator):
+class Philox4x32(Stream):
     """Philox-4x32-10. A state is 4 counter words, an index, and unless 0 the 2 words of the key, or seed."""
 
     _name = "philox"
-
-
-def load(text: str) -> Generator:
-    """The generator that `save` wrote."""
-    kinds = {kind._name: kind for kind in (MRG32k3a, MRG31k3p, LFSR113, Philox4x32)}
-    kind = next((kinds[word] for word in text.split()[2:3] if word in kinds), MRG32k3a)
-    return kind._of(kind._made(None, None).loaded(text))

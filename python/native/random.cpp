@@ -66,6 +66,7 @@ void fill_states(const G& generator, const StateRows& rows, nb::handle spacing) 
   for (std::size_t first = 0; first < rows.shape(0); first += states.size()) {
     states.resize(std::min<std::size_t>(rows.shape(0) - first, 8192));
     next.fill_states(states, jump);
+    (next = states.back()).jump(jump);
     store_rows(states, rows, first);
   }
 }
@@ -102,6 +103,9 @@ void bind_random(nb::module_& module) {
       // In place, since NumPy keeps the address.
       .def("assign", method<const Random&>([]<class G>(G& generator, const Random& other) {
              generator = std::get<G>(other.any);
+           }))
+      .def("move_to", method<const Random&>([]<class G>(G& generator, const Random& other) {
+             static_cast<typename G::State&>(generator) = std::get<G>(other.any);
            }))
       .def("attach", method<const nb::capsule&>(
                          [](auto& generator, const nb::capsule& capsule) { attach(generator, capsule); }))

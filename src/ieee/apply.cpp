@@ -44,7 +44,7 @@ View converted(const View& number) {
 }
 
 View widened(const View& floats, Site& site) {
-  const View doubles = site.temporary(floats.shape, Element::of<std::uint64_t>());
+  View doubles = site.temporary(floats.shape, Element::of<std::uint64_t>());
   const View here = site.input(floats);
   apply(RealFunction::widen, {&here}, {&doubles}, site.placement());
   return doubles;

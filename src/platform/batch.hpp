@@ -100,6 +100,11 @@ struct WordBatch : Registers<U64s, I...> {
     }
   }
 
+  /// The full products of the lanes' low 32 bits.
+  [[nodiscard]] MODULI_INLINE WordBatch times_halves(const WordBatch& b) const {
+    return WordBatch(mul_low_halves(this->at[I], b.at[I])...);
+  }
+
 #if defined(__AVX512IFMA__)
   [[nodiscard]] MODULI_INLINE WordBatch plus_low52(const WordBatch& a, const WordBatch& b) const {
     return WordBatch(add_product_low52(this->at[I], a.at[I], b.at[I])...);

@@ -111,7 +111,7 @@ void BulkDraws<Engine>::fill_clrng_integers(State& state, const Output& out, int
 }
 
 template <class Engine>
-void BulkDraws<Engine>::fill_states(State& state, std::span<State> out) {
+void BulkDraws<Engine>::fill_states(const State& state, std::span<State> out) {
   if (out.size() > Engine::streams)
     throw std::invalid_argument("there are only " + std::to_string(Engine::streams) +
                                 " streams: use substreams, or another generator");
@@ -119,11 +119,10 @@ void BulkDraws<Engine>::fill_states(State& state, std::span<State> out) {
 }
 
 template <class Engine>
-void BulkDraws<Engine>::fill_states(State& state, std::span<State> out, const Jump& spacing) {
+void BulkDraws<Engine>::fill_states(const State& state, std::span<State> out, const Jump& spacing) {
   State next = state;
   const auto run = [&](const auto& move_on) {
     for (State& each : out) each = next, move_on();
-    state = next;
   };
   if constexpr (std::is_same_v<Engine, Lfsr113Engine>) {
     // The tables take as long as so many jumps.

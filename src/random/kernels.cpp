@@ -4,11 +4,11 @@
 namespace moduli::MODULI_ISA {
 namespace {
 
+#if MODULI_HAS_VECTORS
+
 using detail::Draw;
 using detail::DrawJob;
 using detail::cpu::tile_lanes;
-
-#if MODULI_HAS_VECTORS
 
 /// Lane k of the rows goes to the words from raw[k run] on.
 MODULI_INLINE void store_transposed(const U32s* rows, std::uint32_t* raw, std::size_t run) {

@@ -18,8 +18,9 @@ std::vector<std::int64_t> field(std::istream& text, const std::string& label) {
   std::string found;
   if (!(text >> found) || found != label) refuse("lacks its '" + label + "': it is cut short or damaged");
   std::vector<std::int64_t> numbers;
-  for (std::int64_t number = 0; text >> number;) numbers.push_back(number);
-  text.clear();
+  while (std::isdigit((text >> std::ws).peek()) != 0) {
+    if (!(text >> numbers.emplace_back())) refuse("has a number that is too large");
+  }
   return numbers;
 }
 

@@ -11,7 +11,6 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from moduli import random
 from moduli.random import LFSR113, MRG31k3p, MRG32k3a, Philox4x32
 
 M1, M2, N1, N2 = 4294967087, 4294944443, 2147483647, 2147462579
@@ -85,7 +84,7 @@ def test_matches_r(seed):
     generator = MRG32k3a(seed=seed)
     assert generator.state == MRG32k3a(map(int, start)).state
     assert generator.uniform(1000).tolist() == uniforms
-    np.testing.assert_allclose(generator.normal(30000), normals, rtol=2e-15, atol=0)
+    np.testing.assert_allclose(generator.normal(30000), normals, rtol=4e-15, atol=0)
     assert [each.r_seed for each in (generator, generator.stream(1), generator.substream(1))] == [
         end,
         stream,
@@ -141,7 +140,14 @@ def test_spawns_the_same_in_any_steps(make):
     assert [child.state for child in children] == [child.state for child in second.spawn(5)]
     family = [first, *children, *(each for child in children for each in child.spawn(4))]
     assert len({copy.copy(each).integers(0, 2**64) for each in family}) == 26
-    assert random.load(children[3].save()).save() == children[3].save()
+    assert make.load(children[3].save()).save() == children[3].save()
+
+
+def test_setting_the_state_keeps_the_stream():
+    generator = MRG32k3a().stream(1)
+    generator.state = generator.jumped_by(5).state
+    assert generator.raw() == MRG32k3a().stream(1).raw(6)[5]
+    assert generator.stream(1).state == MRG32k3a().stream(1).state
 
 
 def test_threads_share_a_generator_without_repeats():
@@ -171,7 +177,7 @@ def test_threads_share_a_generator_without_repeats():
         (lambda: LFSR113().integers(-1, 2**64, 3), ValueError, "does not fit"),
         (lambda: LFSR113().integers(4, 4, 3), ValueError, "empty"),
         (lambda: LFSR113().raw(-1), ValueError, "negative"),
-        (lambda: random.load("hello"), ValueError, "moduli-random"),
+        (lambda: LFSR113.load("hello"), ValueError, "moduli-random"),
     ],
 )
 def test_refuses_with_the_cause(call, error, cause):

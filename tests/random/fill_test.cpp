@@ -90,7 +90,7 @@ TEST_P(Fills, RunOverEveryTeamAndTheCountersCarries) {
     });
   }
   for (const std::int64_t top : {0U, UINT32_MAX}) {
-    Philox4x32 generator(Philox4x32::State({UINT32_MAX - 700, UINT32_MAX, UINT32_MAX, top, 2}));
+    Philox4x32 generator({UINT32_MAX - 700, UINT32_MAX, UINT32_MAX, top, 2});
     expect_raw(generator, 40'000);
   }
 }
@@ -129,15 +129,13 @@ TEST_P(Fills, FollowTheOutputsStrides) {
 TEST_P(Fills, MakeStreamsAndDrawAcrossThem) {
   for_each_generator([&]<class G>(const G& seed) {
     for (const auto& [count, rows] : {std::pair<std::size_t, std::size_t>{300, 3}, {19, 2200}}) {
-      G creator = seed;
       std::vector<typename G::State> states(count);
-      creator.fill_states(states);
-      ASSERT_EQ(creator, seed.jumped_by(G::stream_spacing().times(count)));
+      seed.fill_states(states);
       std::vector<float> first(count * rows);
       std::vector<double> second(count * rows);
       fill_uniform_across(states, first, device());
       if (device().is_cuda()) {
-        fill_uniform_across(DeviceArray<typename G::State>(states).span(), second);
+        fill_uniform_across(DeviceArray<typename G::State>(states), second);
       } else {
         fill_uniform_across(states, second);
       }

@@ -81,6 +81,7 @@ TYPED_TEST(Streams, JumpAsTheyStep) {
     ASSERT_EQ(stepped.jumped_by(-n), start) << n;
   }
   EXPECT_NE(start, stepped);
+  EXPECT_THROW(static_cast<void>(TypeParam::stream_spacing().times(-1)), std::invalid_argument);
 }
 
 TYPED_TEST(Streams, CountFromTheirStartsAndRewind) {

@@ -16,6 +16,8 @@ class Generator : public State<Engine> {
   /// The default seed is clRNG's.
   constexpr Generator() = default;
   MODULI_FN constexpr explicit Generator(const State& seed) : State(seed), marks{seed, seed, seed} {}
+  template <std::size_t N>
+  MODULI_FN constexpr explicit Generator(const std::int64_t (&words)[N]) : Generator(State(words)) {}
   /// A seed counts modulo 2^64, and for MRG32k3a, as in R's set.seed, modulo 2^32.
   template <Integer I>
   requires(sizeof(I) <= 8) MODULI_FN constexpr explicit Generator(I seed)
@@ -41,7 +43,7 @@ class Generator : public State<Engine> {
           "2^51, LFSR113 2^23 and Philox 2^28");
     }
     State start = marks.seed;
-    start.jump(stream_spacing(), detail::magnitude(index));
+    start.jump(stream_spacing().times(index));
     return part(start, Engine::stream_bits);
   }
 
@@ -50,7 +52,7 @@ class Generator : public State<Engine> {
   [[nodiscard]] MODULI_FN constexpr Generator substream(I index) const {
     require_substream(detail::is_negative(index) ? ~u128{0} : detail::magnitude(index));
     State start = marks.stream;
-    start.jump(substream_spacing(), detail::magnitude(index));
+    start.jump(substream_spacing().times(index));
     Generator result = *this;
     result.enter_substream(start, static_cast<std::uint64_t>(index));
     return result;
@@ -70,7 +72,11 @@ class Generator : public State<Engine> {
     start.jump(substream_spacing());
     enter_substream(start, marks.substream_index + 1);
   }
-  MODULI_FN constexpr void rewind_substream() { static_cast<State&>(*this) = marks.substream; }
+  /// Its draws and its children then come again.
+  MODULI_FN constexpr void rewind_substream() {
+    static_cast<State&>(*this) = marks.substream;
+    marks.children = 0;
+  }
   MODULI_FN constexpr void rewind_stream() { *this = part(marks.stream, marks.stream_bits); }
 
   /// A child, whose range is apart from this generator's draws and from all the others' at any depth.
@@ -86,7 +92,7 @@ class Generator : public State<Engine> {
     }
     State start = marks.substream;
     const u128 first = u128{1} << (length - 1);
-    start.jump(Jump(1).doubled(bits), 4 * first * first - 3 * first + number);
+    start.jump(Jump(1).doubled(bits).times(4 * first * first - 3 * first + number));
     marks.children = number;
     return part(start, bits);
   }

@@ -32,6 +32,7 @@ struct ShiftRegister {
   }
 
   MODULI_INLINE static constexpr std::uint32_t leapt(std::uint32_t word, std::uint32_t leap) {
+    if (leap == 1) return word;  // With the bits that do not count.
     const std::uint64_t known = std::uint64_t{word & state_bits} << 32;
     std::uint64_t sequence = known;
     MODULI_UNROLL

@@ -25,18 +25,22 @@ class Jump {
                                        : forward.times(detail::magnitude(count));
   }
 
-  /// So many times as far.
-  [[nodiscard]] MODULI_FN constexpr Jump times(u128 factor) const {
+  /// So many times as far, in logarithmic time.
+  template <Integer I>
+  [[nodiscard]] MODULI_OUT_OF_LINE constexpr Jump times(I factor) const {
+    require_natural(factor);
     Jump product;
-    for (Jump power = *this; factor != 0; factor >>= 1) {
-      if (factor % 2 != 0) product = product + power;
-      if (factor > 1) power = power + power;
+    Jump power = *this;
+    for (auto bits = detail::magnitude(factor); bits != 0; bits >>= 1) {
+      if (bits % 2 != 0) product = product + power;
+      if (bits > 1) power = power + power;
     }
     return product;
   }
 
   /// 2^exponent times as far.
-  [[nodiscard]] MODULI_FN constexpr Jump doubled(unsigned exponent) const {
+  [[nodiscard]] MODULI_FN constexpr Jump doubled(int exponent) const {
+    require_natural(exponent);
     Jump power = *this;
     for (; exponent > 0; --exponent) power = power + power;
     return power;
@@ -51,6 +55,12 @@ class Jump {
  private:
   MODULI_FN constexpr explicit Jump(const typename Engine::Leap& leap) : leap_(leap) {}
 
+  MODULI_FN static constexpr void require_natural(Integer auto number) {
+    if (detail::is_negative(number))
+      detail::fail<std::invalid_argument>(
+          "a jump's factor or exponent is negative: start from Jump(-1) to go back");
+  }
+
   typename Engine::Leap leap_ = Engine::no_steps();
 };
 
@@ -62,8 +72,11 @@ class State {
 
   constexpr State() = default;
   /// Invalid words are a std::invalid_argument, which names the rule that they break.
-  MODULI_FN constexpr State(const std::int64_t* words, std::size_t count) {
-    if (const char* rule = engine.set_words(words, count)) detail::fail<std::invalid_argument>(rule);
+  template <Integer I>
+  requires(sizeof(I) <= 8) MODULI_FN constexpr State(const I* words, std::size_t count) {
+    std::int64_t wide[8] = {};  // More than any state has.
+    for (std::size_t i = 0; i < count && i < 8; ++i) wide[i] = static_cast<std::int64_t>(words[i]);
+    if (const char* rule = engine.set_words(wide, count)) detail::fail<std::invalid_argument>(rule);
   }
   template <std::size_t N>
   MODULI_FN constexpr explicit State(const std::int64_t (&words)[N]) : State(words, N) {}
@@ -122,18 +135,8 @@ class State {
   MODULI_FN static constexpr result_type max() { return UINT32_MAX; }
 
   MODULI_INLINE constexpr void jump(const Jump<Engine>& distance) { engine.apply(distance.leap()); }
-  /// `times` times, in logarithmic time.
-  MODULI_INLINE constexpr void jump(const Jump<Engine>& distance, u128 times) {
-    *this = jumped(*this, distance, times);
-  }
   /// By so many raw draws, forward or back.
-  template <Integer I>
-  MODULI_FN constexpr void jump(I count) {
-    constexpr Jump<Engine> forward(1);
-    constexpr Jump<Engine> back(-1);
-    detail::is_negative(count) ? jump(back, detail::magnitude(count))
-                               : jump(forward, detail::magnitude(count));
-  }
+  MODULI_FN constexpr void jump(Integer auto count) { jump(Jump<Engine>(count)); }
 
 #define MODULI_BULK_DRAW(name)                                                      \
   template <class... Arguments>                                                     \
@@ -145,8 +148,11 @@ class State {
   MODULI_BULK_DRAW(fill_normal)
   MODULI_BULK_DRAW(fill_integers)
   MODULI_BULK_DRAW(fill_clrng_integers)
-  MODULI_BULK_DRAW(fill_states)
 #undef MODULI_BULK_DRAW
+  template <class... Arguments>
+  void fill_states(Arguments&&... arguments) const {
+    detail::BulkDraws<Engine>::fill_states(*this, static_cast<Arguments&&>(arguments)...);
+  }
 
   /// Whether they give the same draws.
   MODULI_FN friend constexpr bool operator==(const State& a, const State& b) {
@@ -159,20 +165,11 @@ class State {
   Engine engine;  ///< Not part of the interface.
 
  private:
-  /// By value, so that a kernel's own state stays in registers.
-  MODULI_OUT_OF_LINE static constexpr State jumped(State state, Jump<Engine> distance, u128 times) {
-    for (; times != 0; times >>= 1) {
-      if (times % 2 != 0) state.jump(distance);
-      if (times > 1) distance = distance + distance;
-    }
-    return state;
-  }
-
   MODULI_INLINE constexpr u128 digits(const detail::IntegerRange& range) {
     return detail::number_of_draws<Engine>(range.draws, [this](int /*digit*/) { return raw(); });
   }
 
-  /// For a rejected number. Its draws come from 3^34 further on, so every integer takes as many from the
+  /// For a rejected number. Its draws come from 3^34 past its own, so every integer takes as many from the
   /// sequence itself, and the work can be split anywhere.
   MODULI_OUT_OF_LINE static constexpr u128 replacement(State elsewhere, detail::IntegerRange range) {
     constexpr Jump<Engine> aside(16'677'181'699'666'569);

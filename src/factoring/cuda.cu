@@ -1,0 +1,122 @@
+// Sieves and tests segments on a GPU, one to a block.
+#include "factoring/search.hpp"
+#include "platform/launch.cuh"
+
+namespace moduli::detail {
+namespace {
+
+constexpr unsigned block_threads = 256;
+constexpr unsigned warps = block_threads / 32;
+/// A whole warp strikes the multiples of each of the first primes.
+constexpr unsigned shared_primes = 128;
+/// A stretch has about ten false suspects.
+constexpr unsigned most_suspects = 4095;
+
+struct Found {
+  unsigned count;
+  struct {
+    std::uint32_t segment;
+    std::uint32_t index;
+  } at[most_suspects];
+};
+
+struct FactorPass {
+  Rows rows;
+  const SievePrime* primes;
+  unsigned prime_count;
+  Ladder ladder;
+  Found* found;
+};
+
+__device__ __forceinline__ void sieve(const FactorPass& pass, const Segment& segment, std::uint8_t* struck) {
+  for (unsigned i = threadIdx.x; i < segment_length / 16; i += block_threads)
+    reinterpret_cast<uint4*>(struck)[i] = {};
+  __syncthreads();
+  const auto strike = [&](unsigned which, unsigned part, unsigned parts) {
+    const SievePrime each = pass.primes[which];
+    for (unsigned i = each.first_multiple(segment.first) + part * each.prime; i < segment.length;
+         i += parts * each.prime)
+      struck[i] = 1;
+  };
+  for (unsigned i = threadIdx.x / 32; i < min(shared_primes, pass.prime_count); i += warps)
+    strike(i, threadIdx.x % 32, 32);
+  for (unsigned i = shared_primes + threadIdx.x; i < pass.prime_count; i += block_threads) strike(i, 0, 1);
+  __syncthreads();
+}
+
+/// Each warp queues what is left of its part of the segment, and tests 32 at a time.
+template <int N>
+__global__ void __launch_bounds__(block_threads) factor_kernel(const __grid_constant__ FactorPass pass) {
+  __shared__ alignas(16) std::uint8_t struck[segment_length];
+  __shared__ std::uint16_t queues[warps][64];
+  const Segment segment = pass.rows.at(blockIdx.x);
+  sieve(pass, segment, struck);
+
+  const unsigned lane = threadIdx.x % 32;
+  std::uint16_t* queue = queues[threadIdx.x / 32];
+  unsigned queued = 0;
+  for (unsigned next = threadIdx.x - lane; next < segment.length || queued > 0;) {
+    for (; queued < 32 && next < segment.length; next += block_threads) {
+      const bool is_left = next + lane < segment.length && struck[next + lane] == 0;
+      const unsigned lanes = __ballot_sync(~0U, is_left);
+      if (is_left) queue[queued + __popc(lanes & ((1U << lane) - 1))] = next + lane;
+      queued += __popc(lanes);
+    }
+    __syncwarp();
+    const unsigned taken = min(queued, 32U);
+    queued -= taken;
+    if (lane < taken) {
+      const std::uint32_t index = queue[queued + lane];
+      if (Candidate<NarrowLimbs, N>(segment.first, segment.step, index).may_divide(pass.ladder)) {
+        if (const unsigned place = atomicAdd(&pass.found->count, 1); place < most_suspects)
+          pass.found->at[place] = {blockIdx.x, index};
+      }
+    }
+    __syncwarp();
+  }
+}
+
+class CudaTester final : public FactorTester {
+ public:
+  CudaTester(const FactorSearch& search, Device device)
+      : search_(search),
+        device_(device),
+        offsets_(search.offsets, device),
+        primes_(search.primes, device),
+        found_(1, device) {}
+
+  void test(u128 origin, std::uint32_t segments, std::vector<u128>& suspects) override {
+    const DeviceScope scope(device_);
+    Rows rows = search_.rows;
+    rows.origin = origin;
+    const int limbs = std::max(limbs_for(search_.candidate_bits, NarrowLimbs::bits), 2);
+    FactorPass pass{rows, primes_.data(), static_cast<unsigned>(primes_.size()),
+                    Ladder(search_.p, limbs * NarrowLimbs::bits), found_.data()};
+    pass.rows.offsets = offsets_.data();
+    check(cudaMemsetAsync(found_.data(), 0, sizeof(Found)));
+    cuda::Launch{segments, block_threads, nullptr}(limbs == 2   ? factor_kernel<2>
+                                                   : limbs == 3 ? factor_kernel<3>
+                                                                : factor_kernel<4>,
+                                                   pass);
+    const Found found = found_.to_host().front();
+    if (found.count > most_suspects)
+      throw std::runtime_error("the GPU reports too many factors to be working properly: use the cpu");
+    for (unsigned i = 0; i < found.count; ++i)
+      suspects.push_back(rows.at(found.at[i].segment).first + u128{rows.step} * found.at[i].index);
+  }
+
+ private:
+  const FactorSearch& search_;
+  Device device_;
+  DeviceArray<std::uint64_t> offsets_;
+  DeviceArray<SievePrime> primes_;
+  DeviceArray<Found> found_;
+};
+
+}  // namespace
+
+std::unique_ptr<FactorTester> cuda_tester(const FactorSearch& search, Device device) {
+  return std::make_unique<CudaTester>(search, device);
+}
+
+}  // namespace moduli::detail

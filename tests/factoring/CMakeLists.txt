@@ -1,0 +1,1 @@
+moduli_test(factoring trial_factor_test.cpp)
