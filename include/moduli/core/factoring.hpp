@@ -2,6 +2,7 @@
 // An arithmetic A has limbs of A::bits bits, sums with room to spare, add_product and low_product.
 #pragma once
 
+#include "moduli/core/transform/ptx.hpp"
 #include "moduli/core/word.hpp"
 
 namespace moduli::detail {
@@ -34,8 +35,7 @@ struct NarrowLimbs {
   /// Adds a b 2^shift, for a shift of up to 2, to the sum. An arithmetic may add its high part to the next.
   MODULI_INLINE static void add_product(Sum* sum, Limb a, Limb b, int shift = 0) {
 #if defined(__CUDA_ARCH__)
-    // nvcc would keep some limbs in 64 bits, and multiply their zeros too.
-    asm("mad.wide.u32 %0, %1, %2, %0;" : "+l"(*sum) : "r"(a), "r"(b << shift));
+    *sum = ptx::add_product(*sum, a, b << shift);
 #else
     *sum += Sum{a} * (b << shift);
 #endif
@@ -57,7 +57,11 @@ class Candidate {
     for (int i = 0; i < N + 2; ++i) sums[i] = i < N ? limb_of(first, i) : 0;
     MODULI_UNROLL
     for (int i = 0; i * A::bits < 48; ++i) A::add_product(sums + i, index, limb_of(step, i));
-    carry(sums, q_);
+    MODULI_UNROLL
+    for (int i = 0; i < N; ++i) {
+      if (i > 0) carry_into(sums + i);
+      q_[i] = Limb(sums[i] & mask);
+    }
     // Newton's steps, from the three bits in which an odd number is its own inverse.
     Limb inverse = q_[0];
     MODULI_UNROLL
@@ -84,32 +88,30 @@ class Candidate {
     return static_cast<std::uint64_t>(number >> i * A::bits) & mask;
   }
 
-  MODULI_INLINE static void carry(Sum* sums, Limb (&limbs)[N]) {
-    MODULI_UNROLL
-    for (int i = 0; i < N; ++i) {
-      if (i > 0) sums[i] = sums[i] + (sums[i - 1] >> A::bits);
-      limbs[i] = i + 1 < N ? Limb(sums[i] & mask) : Limb(sums[i]);
-    }
-  }
+  /// A column's sum is below 2^60, so its carry fits a limb's word.
+  MODULI_INLINE static void carry_into(Sum* sum) { *sum = *sum + Sum(Limb(sum[-1] >> A::bits)); }
 
-  /// x becomes x^2 2^doubling / R.
+  /// x becomes x^2 2^doubling / R. Column by column, so that a GPU adds each product as it makes it.
   MODULI_INLINE void square(Limb (&x)[N], int doubling) const {
     Sum sums[2 * N];
+    Limb multiples[N];
     MODULI_UNROLL
     for (Sum& sum : sums) sum = 0;
     MODULI_UNROLL
-    for (int i = 0; i < N; ++i) {
+    for (int k = 0; k < 2 * N; ++k) {
+      if (k > 0) carry_into(sums + k);
       MODULI_UNROLL
-      for (int j = i; j < N; ++j) A::add_product(sums + i + j, x[i], x[j], doubling + (i < j ? 1 : 0));
+      for (int i = 0; i < N; ++i) {
+        const int j = k - i;
+        if (i <= j && j < N) A::add_product(sums + k, x[i], x[j], doubling + (i < j ? 1 : 0));
+        if (0 < j && j < N) A::add_product(sums + k, multiples[i], q_[j]);
+      }
+      if (k >= N) continue;
+      multiples[k] = A::low_product(Limb(sums[k]), negated_inverse_) & mask;
+      A::add_product(sums + k, multiples[k], q_[0]);
     }
     MODULI_UNROLL
-    for (int i = 0; i < N; ++i) {
-      const Limb multiple = A::low_product(Limb(sums[i]), negated_inverse_) & mask;
-      MODULI_UNROLL
-      for (int j = 0; j < N; ++j) A::add_product(sums + i + j, multiple, q_[j]);
-      sums[i + 1] = sums[i + 1] + (sums[i] >> A::bits);
-    }
-    carry(sums + N, x);
+    for (int i = 0; i < N; ++i) x[i] = i + 1 < N ? Limb(sums[N + i] & mask) : Limb(sums[N + i]);
   }
 
   Limb q_[N];

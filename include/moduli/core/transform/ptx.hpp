@@ -18,6 +18,15 @@ __device__ __forceinline__ std::uint64_t add_if_carry(std::uint64_t x, std::uint
   return x;
 }
 
+/// sum + a b, as one instruction. The assembler would split a plain sum of products, and add its parts.
+__device__ __forceinline__ std::uint64_t add_product(std::uint64_t sum, std::uint32_t a, std::uint32_t b) {
+  asm("{ .reg .u32 low, high; mov.b64 {low, high}, %0;"
+      "mad.lo.cc.u32 low, %1, %2, low; madc.hi.u32 high, %1, %2, high; mov.b64 %0, {low, high}; }"
+      : "+l"(sum)
+      : "r"(a), "r"(b));
+  return sum;
+}
+
 /// The high word of a b without the product of the low halves: short by at most 1.
 __device__ __forceinline__ std::uint64_t mul_high_estimate(std::uint64_t a, std::uint64_t b) {
   asm("{ .reg .u32 a0, a1, b0, b1, low, middle, high; .reg .u64 cross;"
