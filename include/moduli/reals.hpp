@@ -15,15 +15,15 @@ struct Reals {
   /// The words are known to be floats or doubles.
   explicit Reals(const View& words) : bits(words) {}
 
-  template <Real T>
+  template <FloatingType T>
   Reals(const T* first, bool on_gpu, const Shape& axes) : bits(first, {sizeof(T), false}, on_gpu, axes) {}
-  template <std::ranges::contiguous_range R, Real T = std::ranges::range_value_t<R>>
+  template <std::ranges::contiguous_range R, FloatingType T = std::ranges::range_value_t<R>>
   Reals(const R& host)
       : Reals(std::ranges::data(host), false, Shape{std::ranges::size(host)}.packed(sizeof(T))) {}
   template <class T>
-  requires Real<std::remove_const_t<T>> Reals(DeviceSpan<T> span)
+  requires FloatingType<std::remove_const_t<T>> Reals(DeviceSpan<T> span)
       : Reals(span.data(), true, Shape{span.size()}.packed(sizeof(T))) {}
-  template <Real T>
+  template <FloatingType T>
   Reals(const DeviceArray<T>& array) : Reals(array.span()) {}
   /// A call rounds it to the type of its arrays.
   template <RealOperand T>
@@ -38,13 +38,13 @@ struct RealOutput : Reals {
   /// The caller knows that it may be.
   explicit RealOutput(const Reals& array) : Reals(array) {}
 
-  template <std::ranges::contiguous_range R, Real T = std::ranges::range_value_t<R>>
+  template <std::ranges::contiguous_range R, FloatingType T = std::ranges::range_value_t<R>>
   requires std::ranges::borrowed_range<R> && std::ranges::output_range<R, T>
   // NOLINTNEXTLINE(bugprone-forwarding-reference-overload): a RealOutput is no range.
   RealOutput(R&& host) : Reals(host) {}
-  template <Real T>
+  template <FloatingType T>
   RealOutput(DeviceSpan<T> span) : Reals(span) {}
-  template <Real T>
+  template <FloatingType T>
   RealOutput(const DeviceArray<T>& array) : Reals(array) {}
 };
 

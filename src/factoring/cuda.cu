@@ -44,23 +44,37 @@ __device__ __forceinline__ void sieve(const FactorPass& pass, const Segment& seg
   __syncthreads();
 }
 
+/// Adds what the sieve left of 16 candidates from each lane's `first`. Returns how many the warp added.
+__device__ __forceinline__ unsigned enqueue(const std::uint8_t* struck, unsigned first, unsigned length,
+                                            std::uint16_t* queue) {
+  const auto bits_of = [](unsigned flags) { return flags * 0x0102'0408 >> 24; };
+  const uint4 bytes = *reinterpret_cast<const uint4*>(struck + first);
+  unsigned left = ~(bits_of(bytes.x + 16 * bytes.y) | bits_of(bytes.z + 16 * bytes.w) << 8);
+  left &= (1U << min(max(length, first) - first, 16U)) - 1;
+  unsigned end = __popc(left);
+  MODULI_UNROLL
+  for (unsigned gap = 1; gap < 32; gap *= 2) {
+    const unsigned earlier = __shfl_up_sync(~0U, end, gap);
+    if (threadIdx.x % 32 >= gap) end += earlier;
+  }
+  for (std::uint16_t* place = queue + end; left != 0; left &= left - 1) *--place = first + __ffs(left) - 1;
+  return __shfl_sync(~0U, end, 31);
+}
+
 /// Each warp queues what is left of its part of the segment, and tests 32 at a time.
 template <int N>
 __global__ void __launch_bounds__(block_threads) factor_kernel(const __grid_constant__ FactorPass pass) {
   __shared__ alignas(16) std::uint8_t struck[segment_length];
-  __shared__ std::uint16_t queues[warps][64];
+  __shared__ std::uint16_t queues[warps][32 + 32 * 16];
   const Segment segment = pass.rows.at(blockIdx.x);
   sieve(pass, segment, struck);
 
   const unsigned lane = threadIdx.x % 32;
   std::uint16_t* queue = queues[threadIdx.x / 32];
   unsigned queued = 0;
-  for (unsigned next = threadIdx.x - lane; next < segment.length || queued > 0;) {
-    for (; queued < 32 && next < segment.length; next += block_threads) {
-      const bool is_left = next + lane < segment.length && struck[next + lane] == 0;
-      const unsigned lanes = __ballot_sync(~0U, is_left);
-      if (is_left) queue[queued + __popc(lanes & ((1U << lane) - 1))] = next + lane;
-      queued += __popc(lanes);
+  for (unsigned next = 16 * (threadIdx.x - lane); next < segment.length || queued > 0;) {
+    for (; queued < 32 && next < segment.length; next += 16 * block_threads) {
+      queued += enqueue(struck, next + 16 * lane, segment.length, queue + queued);
     }
     __syncwarp();
     const unsigned taken = min(queued, 32U);

@@ -88,8 +88,7 @@ class Candidate {
     return static_cast<std::uint64_t>(number >> i * A::bits) & mask;
   }
 
-  /// A column's sum is below 2^60, so its carry fits a limb's word.
-  MODULI_INLINE static void carry_into(Sum* sum) { *sum = *sum + Sum(Limb(sum[-1] >> A::bits)); }
+  MODULI_INLINE static void carry_into(Sum* sum) { *sum = *sum + (sum[-1] >> A::bits); }
 
   /// x becomes x^2 2^doubling / R. Column by column, so that a GPU adds each product as it makes it.
   MODULI_INLINE void square(Limb (&x)[N], int doubling) const {

@@ -59,7 +59,7 @@ namespace moduli {
 
 /// float or double.
 template <class T>
-concept Real = requires {
+concept FloatingType = requires {
   typename detail::Format<T>::Bits;
 };
 

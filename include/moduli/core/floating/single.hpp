@@ -36,7 +36,7 @@
 
 namespace moduli::detail {
 
-template <Real T>
+template <FloatingType T>
 struct Single {
 #if defined(__FINITE_MATH_ONLY__) && __FINITE_MATH_ONLY__ || defined(__ASSOCIATIVE_MATH__)
   static_assert(sizeof(T) == 0,
@@ -211,7 +211,7 @@ struct Single {
 };
 
 /// An operand, in the type of the result.
-template <Real T, RealOperand X>
+template <FloatingType T, RealOperand X>
 MODULI_INLINE constexpr Single<T> single(X x) {
   return static_cast<T>(x);
 }

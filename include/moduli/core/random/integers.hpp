@@ -59,7 +59,7 @@ MODULI_INLINE constexpr i128 bound_of(I x) {
 }
 
 /// clRNG's low + trunc(width u), with `high` included. A float's width may round up, and the result pass it.
-template <Real T>
+template <FloatingType T>
 MODULI_INLINE constexpr int scaled_integer(int low, int high, T unit) {
   const std::int64_t last = std::int64_t{high} - low;
   const auto offset = static_cast<std::int64_t>(static_cast<T>(last + 1) * unit);

@@ -87,14 +87,14 @@ class State {
   MODULI_INLINE constexpr std::uint32_t raw() { return engine.next(); }
 
   /// Strictly between 0 and 1.
-  template <Real T = double>
+  template <FloatingType T = double>
   MODULI_INLINE constexpr T uniform() {
     const detail::Single<double> draw = raw();
     return static_cast<T>((sizeof(T) == 4 ? Engine::unit_float(draw) : Engine::unit_double(draw)).value);
   }
 
   /// R's rnorm, from two draws.
-  template <Real T = double>
+  template <FloatingType T = double>
   MODULI_FN constexpr T normal() {
     const detail::Single<double> first = uniform();
     return static_cast<T>(
@@ -117,7 +117,7 @@ class State {
   }
 
   /// clRNG's integer from low to high, which is included. It is slightly biased.
-  template <Real T = double>
+  template <FloatingType T = double>
   MODULI_FN constexpr int clrng_integer(int low, int high) {
     detail::require_range(low, i128{high} + 1, INT32_MIN, INT32_MAX);
     return detail::scaled_integer(low, high, uniform<T>());
