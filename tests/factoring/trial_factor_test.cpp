@@ -49,7 +49,9 @@ TEST_P(TrialFactoring, FindsPublishedFactorsAtAnyPlaceInARange) {
     const u128 q = number(digits);
     // Ranges of every size take every wheel.
     const int most = device().is_cuda() ? 32 : GetParam().isa == Isa::scalar ? 21 : 25;
-    const auto margin = [&] { return u128{2} * p * (random_() % (std::uint64_t{1} << random_() % most)); };
+    const auto margin = [&, p = p] {
+      return u128{2} * p * (random_() % (std::uint64_t{1} << random_() % most));
+    };
     EXPECT_THAT(factors(p, q - std::min(q, margin()), q + 1 + margin()), Contains(digits));
     EXPECT_THAT(factors(p, q, q + 1), ElementsAre(digits));
     EXPECT_THAT(factors(p, q - 1000, q), IsEmpty());
