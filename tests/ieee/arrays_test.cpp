@@ -43,7 +43,8 @@ class RealArrays : public BackendTest {
         in_place(after, [&](auto all) {
           ieee::fmod(all.subspan(0, n), all.subspan(pitch, n), all.subspan(2 * pitch + offset, n));
         });
-        ASSERT_EQ(after, expected) << n << " from " << offset;
+        // A divisor may be 0.
+        ASSERT_TRUE(std::ranges::equal(after, expected, same<T>)) << n << " from " << offset;
       }
     }
   }
