@@ -6,6 +6,7 @@
 
 #include "cli/bench_operand.hpp"
 #include "cli/benchmark.hpp"
+#include "platform/memory.hpp"
 
 /// A call of every overload of that name.
 #define MODULI_CALL(name) [](auto... x) { return name(x...); }
@@ -60,7 +61,7 @@ class RealSides {
 
   template <class Call, class Span, int... I>
   void call_on(const Call& call, Span all, std::integer_sequence<int, I...> /*operands*/) const {
-    const std::size_t lead = (0 - reinterpret_cast<std::uintptr_t>(all.data())) % 64 / sizeof(T);
+    const std::size_t lead = detail::elements_before_line(all.data(), sizeof(T));
     call(all.subspan(lead + I * n_, n_)..., all.subspan(lead + 4 * n_, n_));
   }
 

@@ -30,6 +30,8 @@ def _number(value: Any, dtype: str = "f8") -> float:
 def _listed(values: Any) -> NDArray[Any]:
     array = np.array(values)
     # NumPy would round a long int without a word.
+    if array.dtype.kind in "iu":
+        array = array.astype(np.float64)
     if array.dtype == np.float64 and not (abs(array) >= 2.0**53).any():
         return array
     return np.array([_number(x) for x in np.array(values, object).ravel()]).reshape(array.shape)

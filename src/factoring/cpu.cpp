@@ -17,6 +17,7 @@ class CpuTester final : public FactorTester {
     Rows rows = search_.rows;
     rows.origin = origin;
     std::mutex adding;
+    // Shorter segments do not pay for waking a thread.
     const int workers = origin + u128{rows.step} * 1024 < rows.end ? static_cast<int>(indices_.size()) : 1;
     parallel_for(segments, workers, [&](std::size_t index, int worker) {
       const Segment segment = rows.at(static_cast<std::uint32_t>(index));

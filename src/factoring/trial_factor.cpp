@@ -14,7 +14,7 @@ namespace {
 using Clock = std::chrono::steady_clock;
 
 Device fastest_device(u128 candidates) {
-  // A core tries about 2 x 10^9 values of k in a second, and a GPU needs half a second to start.
+  // A core tries over 10^9 values of k in a second, and a GPU needs half a second to start.
   return candidates / threads() > 1'000'000'000 && !gpus().empty() ? Device::cuda() : Device::cpu();
 }
 

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <cstddef>
+#include <cstdint>
 #include <cstdlib>
 #include <memory>
 #include <string>
@@ -27,6 +28,11 @@ void* allocate_aligned(std::size_t count, std::size_t element_bytes);
 /// The same, for one call. The last block of up to 256 MiB is kept for the next, since fresh pages cost about
 /// as much as a transform of them.
 std::shared_ptr<std::byte> allocate_scratch(std::size_t count, std::size_t element_bytes);
+
+/// The whole elements before the next cache line starts. A store that crosses one takes twice as long.
+inline std::size_t elements_before_line(const void* first, std::size_t element_bytes) {
+  return (0 - reinterpret_cast<std::uintptr_t>(first)) % 64 / element_bytes;
+}
 
 /// An aligned array of trivial values, not initialised.
 template <class T>

@@ -1,4 +1,5 @@
 // Random fills on the CPU's threads.
+#include "platform/memory.hpp"
 #include "platform/rounding.hpp"
 #include "platform/threads.hpp"
 #include "random/kernels.hpp"
@@ -6,8 +7,8 @@
 namespace moduli::detail::cpu {
 namespace {
 
-constexpr std::size_t longest_run =
-    256;  // The tile fits the first cache, and its jumps take a tenth of its time.
+/// The tile fits the first cache, and its jumps take a tenth of its time.
+constexpr std::size_t longest_run = 256;
 constexpr std::size_t tile_size = tile_lanes * longest_run;
 /// A tile's jumps take as long as so many single draws.
 template <class Engine>
@@ -25,32 +26,32 @@ class Drawer {
   void draw(State& state, const DrawJob& job, std::size_t first, std::size_t end) {
     const StandardRounding rounding;
     const std::size_t each = job.draws_each();
+    const std::size_t value_bytes = sizeof(DrawnType<kind>);
+    const std::size_t fetched = job.count * value_bytes > cached_bytes ? value_bytes / each : 0;
     while (first < end) {
       const State start = state;
       auto* out = static_cast<DrawnType<kind>*>(job.out) + first;
-      const std::size_t count =
-          draw_raw(state, (end - first) * each, each,
-                   {out, job.count * sizeof *out > cached_bytes ? sizeof *out / each : 0}) /
-          each;
-      const auto singly = [&](std::size_t from, std::size_t to) {
-        for (std::size_t i = from; i < to; ++i)
-          out[i] = value_from<Engine, kind>(raw_ + i * each, job.range, start, i);
-      };
-      // A store that crosses a cache line takes twice as long.
-      const std::size_t lead =
-          is_normal(kind) ? 0
-                          : std::min(count, (0 - reinterpret_cast<std::uintptr_t>(out)) % 64 / sizeof *out);
-      singly(0, lead);
-      const std::size_t converted =
-          kernels_.convert == nullptr
-              ? 0
-              : kernels_.convert(raw_ + lead * each, {kind, out + lead, count - lead, job.range});
-      singly(lead + converted, count);
+      const std::size_t count = draw_raw(state, (end - first) * each, each, {out, fetched}) / each;
+      convert<kind>(start, job, out, count);
       first += count;
     }
   }
 
  private:
+  /// Turns the tile, which was drawn from `start`, into values. Vectors take those that they can.
+  template <Draw kind>
+  void convert(const State& start, const DrawJob& job, DrawnType<kind>* out, std::size_t count) const {
+    const std::size_t each = job.draws_each();
+    const auto singly = [&](std::size_t from, std::size_t to) {
+      for (std::size_t i = from; i < to; ++i)
+        out[i] = value_from<Engine, kind>(raw_ + i * each, job.range, start, i);
+    };
+    if (kernels_.convert == nullptr) return singly(0, count);
+    const std::size_t lead = is_normal(kind) ? 0 : std::min(count, elements_before_line(out, sizeof *out));
+    singly(0, lead);
+    singly(lead + kernels_.convert(raw_ + lead * each, {kind, out + lead, count - lead, job.range}), count);
+  }
+
   /// Draws up to so many, and a multiple of `each`. Returns how many.
   std::size_t draw_raw(State& state, std::size_t wanted, std::size_t each, Destination next) {
     if (kernels_.draw_tile == nullptr || wanted < fewest_for_vectors<Engine>) {

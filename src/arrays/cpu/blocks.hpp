@@ -5,6 +5,7 @@
 
 #include "arrays/cpu/kernels.hpp"
 #include "arrays/formulas.hpp"
+#include "platform/memory.hpp"
 
 namespace moduli::detail::cpu {
 
@@ -26,13 +27,11 @@ class Cutter {
     return size > kernel_.granule ? size & ~(kernel_.granule - 1) : size;
   }
 
-  /// The same for arrays that need no buffer. A long block starts on a cache line of the output, since a
-  /// store that crosses one takes twice as long.
+  /// The same for arrays that need no buffer. A long block starts on a cache line of the output.
   [[nodiscard]] std::size_t run_at(std::size_t first, std::size_t end, const Access& out) const {
     const std::size_t count = size_at(first, end, SIZE_MAX);
     if (count < 2 * max_block) return count;
-    const auto place = reinterpret_cast<std::uintptr_t>(out.data + out.offset(space_, first));
-    const std::size_t lead = (0 - place) % 64 / out.element.bytes;
+    const std::size_t lead = elements_before_line(out.data + out.offset(space_, first), out.element.bytes);
     return lead == 0 ? count : size_at(first, first + lead);
   }
 
