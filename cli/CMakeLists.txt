@@ -8,7 +8,7 @@ target_include_directories(moduli_timing PUBLIC ${PROJECT_SOURCE_DIR})
 target_link_libraries(moduli_timing PUBLIC moduli moduli_internal PRIVATE nlohmann_json::nlohmann_json)
 
 add_executable(moduli_cli
-  main.cpp arguments.cpp number.cpp tokens.cpp read_numbers.cpp print_numbers.cpp
+  main.cpp arguments.cpp long_job.cpp number.cpp tokens.cpp read_numbers.cpp print_numbers.cpp
   residue_file.cpp transform_arguments.cpp
   arithmetic.cpp
   bench.cpp bench_arrays.cpp bench_mersenne.cpp bench_products.cpp bench_random.cpp bench_reals.cpp

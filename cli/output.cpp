@@ -1,12 +1,14 @@
 #include "cli/output.hpp"
 
 #include <cerrno>
+#include <csignal>
 #include <cstdio>
 #include <new>
 #include <nlohmann/json.hpp>
 #include <system_error>
 
 #include "cli/progress.hpp"
+#include "moduli/checkpoints.hpp"
 
 namespace moduli::cli {
 
@@ -55,6 +57,13 @@ int exit_status_of(const std::function<void()>& body) {
   } catch (const CheckFailed& error) {
     warn(error.what());
     return 1;
+  } catch (const mersenne::HardwareFault& error) {
+    warn(error.what());
+    return 1;
+  } catch (const Stopped& stop) {
+    warn("stopped: run the same command to go on");
+    std::signal(stop.signal, SIG_DFL);
+    std::raise(stop.signal);
   } catch (const std::bad_alloc&) {
     warn("out of memory: use a smaller size, or a machine with more memory");
   } catch (const std::exception& error) {

@@ -37,7 +37,14 @@ class CheckFailed : public std::runtime_error {
   using std::runtime_error::runtime_error;
 };
 
-/// Runs the program's body, and reports what it throws. 0 for done, 1 for CheckFailed, else 2.
+/// A signal asked for a stop, and the work so far is saved. No std::exception, so that nothing takes it for
+/// an error.
+struct Stopped {
+  int signal;
+};
+
+/// Runs the program's body, and reports what it throws. 0 for done, 1 for a failed check, else 2.
+/// After Stopped, the program dies of its signal, as a shell expects.
 int exit_status_of(const std::function<void()>& body);
 
 }  // namespace moduli::cli

@@ -62,7 +62,8 @@ void Progress::update(std::uint64_t done) {
   constexpr std::array<Unit, 4> counts = {{{1, ""}, {1e3, "k"}, {1e6, "M"}, {1e9, "G"}}};
   const double rate =
       static_cast<double>(done - done_at_start_) / std::chrono::duration<double>(now - start_).count();
-  const std::size_t percent = 100 * done / total_;
+  const std::size_t percent =
+      static_cast<std::size_t>(100 * (static_cast<double>(done) / static_cast<double>(total_)));
   const std::size_t filled = percent * bar_width / 100;
   std::string line = label_ + " [" + std::string(filled, '#') + std::string(bar_width - filled, ' ') + "] " +
                      std::to_string(percent) + "%  " + in_best_unit(rate, counts) + ' ' + unit_ + "/s  " +

@@ -1,5 +1,5 @@
 moduli_sources(
-  HOST device.cpp isa.cpp memory.cpp threads.cpp version.cpp
+  HOST device.cpp files.cpp isa.cpp memory.cpp threads.cpp version.cpp
   CUDA cuda.cpp streams.cpp
   NO_CUDA no_cuda.cpp)
 
