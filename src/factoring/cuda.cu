@@ -1,5 +1,6 @@
 // Sieves and tests segments on a GPU, one to a block.
 #include "factoring/search.hpp"
+#include "moduli/core/factoring_doubles.hpp"
 #include "platform/launch.cuh"
 
 namespace moduli::detail {
@@ -20,15 +21,35 @@ struct Found {
   } at[most_suspects];
 };
 
+template <int N>
+struct LimbTest {
+  Ladder ladder;
+
+  explicit LimbTest(std::uint32_t p) : ladder(p, N * NarrowLimbs::bits) {}
+  __device__ bool may_divide(const Segment& segment, std::uint32_t index) const {
+    return Candidate<NarrowLimbs, N>(segment.first, segment.step, index).may_divide(ladder);
+  }
+};
+
+struct DoubleTest {
+  BarrettLadder ladder;
+
+  __device__ bool may_divide(const Segment& segment, std::uint32_t index) const {
+    return BarrettCandidate(segment.first + segment.step * index).may_divide(ladder);
+  }
+};
+
+template <class Test>
 struct FactorPass {
   Rows rows;
   const SievePrime* primes;
   unsigned prime_count;
-  Ladder ladder;
+  Test test;
   Found* found;
 };
 
-__device__ __forceinline__ void sieve(const FactorPass& pass, const Segment& segment, std::uint8_t* struck) {
+template <class Pass>
+__device__ __forceinline__ void sieve(const Pass& pass, const Segment& segment, std::uint8_t* struck) {
   for (unsigned i = threadIdx.x; i < segment_length / 16; i += block_threads)
     reinterpret_cast<uint4*>(struck)[i] = {};
   __syncthreads();
@@ -62,8 +83,9 @@ __device__ __forceinline__ unsigned enqueue(const std::uint8_t* struck, unsigned
 }
 
 /// Each warp queues what is left of its part of the segment, and tests 32 at a time.
-template <int N>
-__global__ void __launch_bounds__(block_threads) factor_kernel(const __grid_constant__ FactorPass pass) {
+template <class Test>
+__global__ void __launch_bounds__(block_threads)
+    factor_kernel(const __grid_constant__ FactorPass<Test> pass) {
   __shared__ alignas(16) std::uint8_t struck[segment_length];
   __shared__ std::uint16_t queues[warps][32 + 32 * 16];
   const Segment segment = pass.rows.at(blockIdx.x);
@@ -81,7 +103,7 @@ __global__ void __launch_bounds__(block_threads) factor_kernel(const __grid_cons
     queued -= taken;
     if (lane < taken) {
       const std::uint32_t index = queue[queued + lane];
-      if (Candidate<NarrowLimbs, N>(segment.first, segment.step, index).may_divide(pass.ladder)) {
+      if (pass.test.may_divide(segment, index)) {
         if (const unsigned place = atomicAdd(&pass.found->count, 1); place < most_suspects)
           pass.found->at[place] = {blockIdx.x, index};
       }
@@ -103,15 +125,23 @@ class CudaTester final : public FactorTester {
     const DeviceScope scope(device_);
     Rows rows = search_.rows;
     rows.origin = origin;
-    const int limbs = std::max(limbs_for(search_.candidate_bits, NarrowLimbs::bits), 2);
-    FactorPass pass{rows, primes_.data(), static_cast<unsigned>(primes_.size()),
-                    Ladder(search_.p, limbs * NarrowLimbs::bits), found_.data()};
-    pass.rows.offsets = offsets_.data();
     check(cudaMemsetAsync(found_.data(), 0, sizeof(Found)));
-    cuda::Launch{segments, block_threads, nullptr}(limbs == 2   ? factor_kernel<2>
-                                                   : limbs == 3 ? factor_kernel<3>
-                                                                : factor_kernel<4>,
-                                                   pass);
+    const auto launch = [&]<class Test>(const Test& test) {
+      FactorPass<Test> pass{rows, primes_.data(), static_cast<unsigned>(primes_.size()), test, found_.data()};
+      pass.rows.offsets = offsets_.data();
+      cuda::Launch{segments, block_threads, nullptr}(factor_kernel<Test>, pass);
+    };
+    const int limbs = limbs_for(search_.candidate_bits, NarrowLimbs::bits);
+    if (limbs <= 2) {
+      launch(LimbTest<2>(search_.p));
+    } else if (quick_doubles_ && origin >= BarrettCandidate::least &&
+               search_.candidate_bits <= BarrettCandidate::max_bits) {
+      launch(DoubleTest{{search_.p, origin}});
+    } else if (limbs == 3) {
+      launch(LimbTest<3>(search_.p));
+    } else {
+      launch(LimbTest<4>(search_.p));
+    }
     const Found found = found_.to_host().front();
     if (found.count > most_suspects)
       throw std::runtime_error("the GPU reports too many factors to be working properly: use the cpu");
@@ -122,6 +152,8 @@ class CudaTester final : public FactorTester {
  private:
   const FactorSearch& search_;
   Device device_;
+  /// Cards made for graphics are quicker with limbs.
+  bool quick_doubles_ = attribute(device_, cudaDevAttrSingleToDoublePrecisionPerfRatio) <= 4;
   DeviceArray<std::uint64_t> offsets_;
   DeviceArray<SievePrime> primes_;
   DeviceArray<Found> found_;

@@ -2,10 +2,12 @@
 #include <gmock/gmock.h>
 #include <gmpxx.h>
 
+#include "moduli/core/factoring_doubles.hpp"
 #include "moduli/core/prime.hpp"
 #include "moduli/factoring.hpp"
 #include "moduli/number_theory.hpp"
 #include "support/backends.hpp"
+#include "support/numbers.hpp"
 #include "support/seed.hpp"
 
 namespace moduli::test {
@@ -15,18 +17,18 @@ using testing::Contains;
 using testing::ElementsAre;
 using testing::IsEmpty;
 
+u128 number(std::string_view digits) {
+  u128 value = 0;
+  for (const char digit : digits) value = 10 * value + (digit - '0');
+  return value;
+}
+
 class TrialFactoring : public BackendTest {
  protected:
   static std::vector<std::string> factors(std::uint64_t p, u128 low, u128 high) {
     std::vector<std::string> found;
     for (const u128 q : mersenne::trial_factor(p, low, high, {device()})) found.push_back(to_string(q));
     return found;
-  }
-
-  static u128 number(std::string_view digits) {
-    u128 value = 0;
-    for (const char digit : digits) value = 10 * value + (digit - '0');
-    return value;
   }
 
   SeededRandom random_;
@@ -93,7 +95,56 @@ TEST_P(TrialFactoring, LeavesOutCompositeDivisorsAndTakesTinyExponents) {
   EXPECT_THROW(factors(179, 0, (u128{1} << 95) + 1), std::invalid_argument);
 }
 
+TEST_P(TrialFactoring, FindsFactorsOnBothSidesOfTheLimitOfDoubles) {
+  // Of 76 and 80 bits.
+  for (const auto& [p, digits] :
+       {std::pair{193, "61654440233248340616559"}, std::pair{257, "1155685395246619182673033"}}) {
+    EXPECT_THAT(factors(p, number(digits) - 1'000'000, number(digits) + 1'000'000), ElementsAre(digits));
+  }
+}
+
 MODULI_ON_EVERY_BACKEND(TrialFactoring);
+
+using detail::BarrettCandidate;
+using detail::bit_length;
+
+TEST(FactoringInDoubles, AgreesWithGmpOnCandidatesOfEverySize) {
+  SeededRandom random;
+  for (int round = 0; round < (long_run() ? 20'000'000 : 200'000); ++round) {
+    // The errors are largest at the ends of the range.
+    const int fewest = bit_length(BarrettCandidate::least);
+    const int sizes[] = {fewest, BarrettCandidate::max_bits,
+                         fewest + static_cast<int>(random() % (BarrettCandidate::max_bits - fewest))};
+    const int bits = sizes[round % 3];
+    const u128 gap =
+        (u128{random()} << 64 | random()) >> (129 - bits + (round % 2 == 0 ? 0 : random() % (bits - 1)));
+    const u128 q = (random() % 2 == 0 ? (u128{1} << (bits - 1)) + gap : (u128{1} << bits) - 1 - gap) | 1;
+    const auto p =
+        static_cast<std::uint32_t>(round % 101 == 0 ? UINT32_MAX : random() >> (32 + random() % 28));
+    const detail::BarrettLadder ladder(p, std::max(q >> random() % 4, BarrettCandidate::least));
+
+    const mpz_class modulus = oracle::big(q);
+    mpz_class power;
+    mpz_powm_ui(power.get_mpz_t(), mpz_class(2).get_mpz_t(), p, modulus.get_mpz_t());
+    const std::uint64_t word = BarrettCandidate(q).power(ladder);
+    bool agrees = false;
+    for (int multiple = -2; multiple <= 1; ++multiple) {
+      const mpz_class x = power + multiple * modulus;
+      agrees |= 100 * abs(x) <= 101 * modulus && modulo(x, two_to(64)) == word;
+    }
+    ASSERT_TRUE(agrees) << "2^" << p << " modulo " << modulus;
+  }
+}
+
+TEST(FactoringInDoubles, TellsPublishedFactorsFromTheirNeighbours) {
+  for (const auto& [p, digits] : published) {
+    const u128 q = number(digits);
+    if (q < BarrettCandidate::least || bit_length(q) > BarrettCandidate::max_bits) continue;
+    const detail::BarrettLadder ladder(p, q);
+    EXPECT_TRUE(BarrettCandidate(q).may_divide(ladder)) << digits;
+    EXPECT_FALSE(BarrettCandidate(q + 2 * p).may_divide(ladder)) << digits;
+  }
+}
 
 }  // namespace
 }  // namespace moduli::test
