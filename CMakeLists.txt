@@ -21,7 +21,7 @@ if(MODULI_CUDA)
 endif()
 
 # Each module may use those before it.
-foreach(module platform numbers arrays ieee matrices ntt convolve rns random mersenne factoring)
+foreach(module platform numbers arrays ieee matrices ntt convolve rns random mersenne jobs factoring primality)
   add_subdirectory(src/${module})
 endforeach()
 
@@ -32,6 +32,7 @@ endif()
 
 if(PROJECT_IS_TOP_LEVEL AND NOT SKBUILD)
   option(BUILD_TESTING "Build the tests, the examples and the benchmarks against other libraries" ON)
+  add_subdirectory(src/gimps)
   add_subdirectory(src/verify)
   add_subdirectory(cli)
   include(cmake/Install.cmake)

@@ -27,6 +27,6 @@ add_executable(moduli_cli
   verify.cpp verify_report.cpp
 )
 set_target_properties(moduli_cli PROPERTIES OUTPUT_NAME moduli)
-target_link_libraries(moduli_cli PRIVATE moduli_timing moduli_verify CLI11::CLI11 ${GMPXX_LIBRARY} GMP::gmp)
+target_link_libraries(moduli_cli PRIVATE moduli_timing moduli_gimps moduli_verify CLI11::CLI11 ${GMPXX_LIBRARY} GMP::gmp)
 # Arguments and JSON are not hot, and their libraries compile much faster this way.
 set_source_files_properties(main.cpp output.cpp PROPERTIES COMPILE_OPTIONS -O0)

@@ -2,7 +2,7 @@
 # What ./run and ./test share: installing packages, finding CUDA, and building.
 
 # shellcheck disable=SC2034
-build_packages=(g++ cmake ninja-build libgmp-dev libcli11-dev nlohmann-json3-dev)
+build_packages=(g++ cmake ninja-build libgmp-dev libcli11-dev nlohmann-json3-dev libssl-dev)
 
 die() {
   echo "moduli: $*" >&2

@@ -18,7 +18,7 @@ function(moduli_test name)
 endfunction()
 include(GoogleTest)
 
-foreach(module platform core numbers arrays ieee matrices ntt convolve rns random mersenne factoring verify cli install)
+foreach(module platform core numbers arrays ieee matrices ntt convolve rns random mersenne factoring primality gimps verify cli install)
   add_subdirectory(${module})
 endforeach()
 

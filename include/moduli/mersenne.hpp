@@ -60,14 +60,11 @@ class Squarer {
   /// The least residue, in ceil(p / 64) limbs.
   [[nodiscard]] std::vector<std::uint64_t> get() const;
 
-  [[nodiscard]] Device device() const { return device_; }
+  [[nodiscard]] Device device() const;
   /// The transform's length, or 0 if there is none.
-  [[nodiscard]] std::uint32_t words() const { return words_; }
+  [[nodiscard]] std::uint32_t words() const;
 
  private:
-  std::uint32_t exponent_;
-  std::uint32_t words_ = 0;
-  Device device_;
   std::unique_ptr<detail::MersenneEngine> engine_;
 };
 

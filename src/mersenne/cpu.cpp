@@ -67,7 +67,8 @@ template <class System>
 class CpuEngine final : public MersenneEngine {
  public:
   CpuEngine(uint32_t exponent, const Modulated& length, const CpuPasses<System>& passes)
-      : passes_(passes),
+      : MersenneEngine(exponent, length.length.words, Device::cpu()),
+        passes_(passes),
         workers_(
             static_cast<int>(std::clamp<uint32_t>(length.length.words / words_per_thread, 1, threads()))) {
     const int lanes = passes.lanes;
@@ -84,8 +85,7 @@ class CpuEngine final : public MersenneEngine {
     const size_t table_bytes = place_tables(job_.plan, lanes, nullptr);
     // The carries are live only while the scratch is not.
     const size_t work_bytes = std::max(scratch_bytes_ * workers_, carry_bytes_ * strips_);
-    require_host_memory(data_bytes + table_bytes + work_bytes + exponent / 8,
-                        "squaring modulo 2^" + std::to_string(exponent) + " - 1");
+    require_room(data_bytes + table_bytes + work_bytes);
     memory_ = Buffer<std::byte>(table_bytes + data_bytes + work_bytes);
     job_.data = memory_.data() + table_bytes;
     job_.prefetch = data_bytes > cached_bytes;
@@ -103,25 +103,97 @@ class CpuEngine final : public MersenneEngine {
     digits_to_limbs(digits(), job_.plan.sizes, job_.plan.shape.rows(), limbs);
   }
 
-  void square(std::uint64_t count, std::int32_t addend) override {
-    parallel_for(strips_, workers_, [this](size_t i, int /*worker*/) { passes_.enter(job_, strip(i)); });
-    for (; count != 0; --count) {
-      const bool rest = count == 1;
-      parallel_for(job_.plan.pair_groups * System::primes, workers_, [this](size_t task, int worker) {
-        passes_.square_lines(job_, task, work_ + worker * scratch_bytes_);
-      });
-      parallel_for(strips_, workers_, [&](size_t i, int /*worker*/) {
-        passes_.carry(job_, strip(i), work_ + i * carry_bytes_, rest);
-      });
-      parallel_for(strips_, workers_, [&](size_t i, int /*worker*/) {
-        const Strip own = strip(i);
-        passes_.absorb(job_, own, work_ + (i + strips_ - 1) % strips_ * carry_bytes_, addend);
-        if (!rest) passes_.enter(job_, {own.first, own.first + waiting_groups});
-      });
+  void run(std::span<const Step> steps) override {
+    enter();
+    for (const Step& step : steps) {
+      multiply_lines({step.by == Step::none ? Product::square : Product::multiply, operand(step.by),
+                      operand(step.minus)});
+      carry(step, &step == &steps.back());
     }
   }
 
+  void keep(int index) override {
+    enter();
+    multiply_lines({Product::keep, operand(index), nullptr});
+  }
+
+  void save(int slot) override {
+    for_each_digits(slot,
+                    [this](std::byte* own, std::byte* saved) { std::memcpy(saved, own, digit_bytes()); });
+  }
+
+  void load(int slot) override {
+    for_each_digits(slot,
+                    [this](std::byte* own, std::byte* saved) { std::memcpy(own, saved, digit_bytes()); });
+  }
+
+  [[nodiscard]] size_t bytes(Room room) const override {
+    return memory_.size() + room.operands * operand_bytes() + room.slots * slot_bytes();
+  }
+
+  void reserve(Room room) override {
+    require_room(bytes(room));
+    operands_ = {};
+    slots_ = {};
+    operands_ = Buffer<std::byte>(room.operands * operand_bytes());
+    slots_ = Buffer<std::byte>(room.slots * slot_bytes());
+  }
+
  private:
+  void require_room(size_t bytes) const {
+    require_host_memory(bytes + exponent() / 8, "squaring modulo 2^" + std::to_string(exponent()) + " - 1");
+  }
+
+  [[nodiscard]] size_t line_tasks() const { return size_t{job_.plan.pair_groups} * System::primes; }
+  [[nodiscard]] size_t operand_bytes() const { return line_tasks() * scratch_bytes_; }
+  [[nodiscard]] size_t slot_bytes() const { return words() * sizeof(std::int64_t); }
+  [[nodiscard]] size_t digit_bytes() const { return passes_.lanes * sizeof(std::int64_t); }
+  [[nodiscard]] void* operand(int index) const {
+    return index == Step::none ? nullptr : operands_.data() + index * operand_bytes();
+  }
+
+  void enter() {
+    parallel_for(strips_, workers_, [this](size_t i, int /*worker*/) { passes_.enter(job_, strip(i)); });
+  }
+
+  void multiply_lines(const LineTask& what) {
+    parallel_for(line_tasks(), workers_, [&](size_t task, int worker) {
+      passes_.multiply_lines(job_, what, task, work_ + worker * scratch_bytes_);
+    });
+  }
+
+  void carry(const Step& step, bool rest) {
+    const Addend addend = place_addend(job_.plan.sizes, job_.plan.shape.rows(), step.addend, step.addend_bit);
+    const uint32_t column = addend.word / 2;
+    const CarryTask task{step.tripled ? tripling : on_the_way_out,
+                         rest,
+                         addend.value,
+                         column & (groups_ - 1),
+                         addend.row,
+                         column >> std::countr_zero(groups_),
+                         addend.word % 2};
+    parallel_for(strips_, workers_, [&](size_t i, int /*worker*/) {
+      passes_.carry(job_, strip(i), work_ + i * carry_bytes_, task);
+    });
+    parallel_for(strips_, workers_, [&](size_t i, int /*worker*/) {
+      const Strip own = strip(i);
+      passes_.absorb(job_, own, work_ + (i + strips_ - 1) % strips_ * carry_bytes_);
+      if (!rest) passes_.enter(job_, {own.first, own.first + waiting_groups});
+    });
+  }
+
+  // Calls copy(own, saved) for the digits of each point's word, in all its lanes.
+  template <class Copy>
+  void for_each_digits(int slot, const Copy& copy) {
+    const size_t rows = job_.plan.shape.rows();
+    parallel_for(size_t{2} * groups_, workers_, [&](size_t plane, int /*worker*/) {
+      std::byte* own = static_cast<std::byte*>(job_.data) +
+                       (plane / 2 * System::primes + plane % 2) * job_.column_pitch * point_bytes_;
+      std::byte* saved = slots_.data() + slot * slot_bytes() + plane * rows * digit_bytes();
+      for (size_t row = 0; row < rows; ++row) copy(own + row * point_bytes_, saved + row * digit_bytes());
+    });
+  }
+
   [[nodiscard]] Strip strip(size_t index) const {
     return {static_cast<uint32_t>(groups_ * index / strips_),
             static_cast<uint32_t>(groups_ * (index + 1) / strips_)};
@@ -147,6 +219,8 @@ class CpuEngine final : public MersenneEngine {
   CpuJob<System> job_{};
   Buffer<std::byte> memory_;
   std::byte* work_;
+  Buffer<std::byte> operands_;
+  Buffer<std::byte> slots_;
 };
 
 }  // namespace

@@ -40,8 +40,8 @@ void transform_columns(const Job& job, uint32_t group) {
 // One column group's words, row by row.
 class Words {
  public:
-  MODULI_INLINE Words(const Job& job, uint32_t group)
-      : Words(job, group, std::make_integer_sequence<int, primes>{}) {}
+  MODULI_INLINE Words(const Job& job, uint32_t group, Weighing way_out = on_the_way_out)
+      : Words(job, group, way_out, std::make_integer_sequence<int, primes>{}) {}
 
   MODULI_INLINE WordPlace<Field> place(uint32_t row, int word) const {
     return {sizes_, rows_[on_the_way_in][row], columns_[on_the_way_in][word]};
@@ -70,12 +70,13 @@ class Words {
   using Columns = const WordPlace<Field>::Column*;
 
   template <int... Prime>
-  MODULI_INLINE Words(const Job& job, size_t group, std::integer_sequence<int, Prime...> /*primes*/)
+  MODULI_INLINE Words(const Job& job, size_t group, Weighing way_out,
+                      std::integer_sequence<int, Prime...> /*primes*/)
       : fields_{Field(job.plan.constants[Prime])...},
         sizes_(job.plan.sizes),
         data_(column_of(job, group, 0)),
         pitch_(job.column_pitch),
-        rows_{job.plan.row_weights[0], job.plan.row_weights[1]},
+        rows_{job.plan.row_weights[0], job.plan.row_weights[way_out]},
         columns_{reinterpret_cast<Columns>(job.plan.column_weights[0]) + 2 * group,
                  reinterpret_cast<Columns>(job.plan.column_weights[1]) + 2 * group} {}
 
@@ -105,15 +106,21 @@ void enter(const Job& job, Strip strip) {
 }
 
 template <bool Rest>
-void carry_group(const Job& job, uint32_t group, Int* carries, bool prefetch_next) {
-  const Words words(job, group);
+void carry_group(const Job& job, uint32_t group, Int* carries, const CarryTask& task, bool prefetch_next) {
+  const Words words(job, group, task.rows);
+  std::int64_t addends[2][lanes] = {};
+  addends[task.word][digit_slot(static_cast<int>(task.lane))] = task.value;
+  const uint32_t addend_row = group == task.group ? task.row : UINT32_MAX;
   const Points* next = prefetch_next ? column_of(job, group + 1, 0) : nullptr;
   for (uint32_t row = 0, rows = job.plan.shape.rows(); row < rows; ++row) {
     if (next != nullptr) {
       for (int i = 0; i < primes; ++i) prefetch(next++);
     }
     const WordPlace<Field> places[2] = {words.place(row, 0), words.place(row, 1)};
-    const LongInteger<Int> values[2] = {words.unweigh(row, 0, places[0]), words.unweigh(row, 1, places[1])};
+    LongInteger<Int> values[2] = {words.unweigh(row, 0, places[0]), words.unweigh(row, 1, places[1])};
+    if (row == addend_row) [[unlikely]] {
+      for (int word = 0; word < 2; ++word) values[word].low = values[word].low + load<Int>(addends[word]);
+    }
     Int carry = carries[row];
     MODULI_UNROLL
     for (int word = 0; word < 2; ++word) {
@@ -128,30 +135,26 @@ void carry_group(const Job& job, uint32_t group, Int* carries, bool prefetch_nex
   }
 }
 
-void carry(const Job& job, Strip strip, void* carries, bool rest) {
+void carry(const Job& job, Strip strip, void* carries, const CarryTask& task) {
   std::memset(carries, 0, job.plan.shape.rows() * sizeof(Int));
   for (uint32_t group = strip.first; group < strip.end; ++group) {
     transform_columns<Direction::inverse>(job, group);
     const bool prefetch_next = job.prefetch && group + 1 < strip.end;
-    if (rest || group < strip.first + waiting_groups) {
-      carry_group<true>(job, group, static_cast<Int*>(carries), prefetch_next);
+    if (task.rest || group < strip.first + waiting_groups) {
+      carry_group<true>(job, group, static_cast<Int*>(carries), task, prefetch_next);
     } else {
-      carry_group<false>(job, group, static_cast<Int*>(carries), prefetch_next);
+      carry_group<false>(job, group, static_cast<Int*>(carries), task, prefetch_next);
       transform_columns<Direction::forward>(job, group);
     }
   }
 }
 
-void absorb(const Job& job, Strip strip, const void* carries, std::int32_t addend) {
+void absorb(const Job& job, Strip strip, const void* carries) {
   const auto* incoming = static_cast<const Int*>(carries);
   const Words groups[waiting_groups] = {{job, strip.first}, {job, strip.first + 1}};
-  const std::int64_t in_lane_zero[lanes] = {addend};
-  const Int extra = load<Int>(in_lane_zero);
   for (uint32_t row = 0, rows = job.plan.shape.rows(); row < rows; ++row) {
     Int carry = incoming[row];
-    if (strip.first == 0) {
-      carry = row == 0 ? move_on(incoming[rows - 1], carry) + extra : move_on(incoming[row - 1], carry);
-    }
+    if (strip.first == 0) carry = move_on(incoming[(row == 0 ? rows : row) - 1], carry);
     MODULI_UNROLL
     for (int i = 0; i < absorbing_words; ++i) {
       const Words& words = groups[i / 2];
@@ -160,7 +163,7 @@ void absorb(const Job& job, Strip strip, const void* carries, std::int32_t adden
   }
 }
 
-constexpr CpuPasses<System> passes{lanes, digit_slot, enter, square_lines, carry, absorb};
+constexpr CpuPasses<System> passes{lanes, digit_slot, enter, multiply_lines, carry, absorb};
 
 }  // namespace
 }  // namespace mersenne

@@ -1,4 +1,4 @@
-// The line pass: the inner stages, the squares, and back.
+// The line pass: the inner stages, the products, and back.
 #include "mersenne/cpu_stages.hpp"
 
 namespace moduli::MODULI_ISA::mersenne {
@@ -8,8 +8,8 @@ namespace {
 // The lines of one pair group and prime, in the scratch as [point][own or mirror].
 class Lines {
  public:
-  Lines(const Job& job, uint32_t task, Points* scratch)
-      : job_(job), task_(task), scratch_(scratch), groups_(job.plan.shape.columns() / lanes) {}
+  Lines(const Job& job, const LineTask& what, uint32_t task, Points* scratch)
+      : job_(job), what_(what), task_(task), scratch_(scratch), groups_(job.plan.shape.columns() / lanes) {}
 
   // Between the columns, where lanes are places in a line, and the scratch, where they are lines.
   template <Direction D>
@@ -44,7 +44,8 @@ class Lines {
   void run(int level, Blocks blocks) const {
     const Shape& shape = job_.plan.shape;
     if (level == shape.line.count) {
-      if (D == Direction::forward) square(blocks);
+      if (D == Direction::inverse) return;
+      with_product(what_.product, [&](auto product) { leaves<product>(blocks); });
       return;
     }
     const Stage& stage = shape.line.at[level];
@@ -64,7 +65,8 @@ class Lines {
   }
 
   // In several short loops: as one, the leaves overflow the processor's cache of decoded instructions.
-  [[gnu::noinline]] void square(Blocks blocks) const {
+  template <Product P>
+  [[gnu::noinline]] void leaves(Blocks blocks) const {
     constexpr uint32_t batch = 4;
     const Field f(constants());
     const Points* seeds = reinterpret_cast<const Points*>(job_.plan.leaf_seeds) +
@@ -84,14 +86,20 @@ class Lines {
       for (size_t half = 0; half < size_t{2} * count; ++half) {
         if (job_.prefetch) prefetch_next_task((2 * first + half) * 4);
         Points* at = data + half / 2 * leaf_radix * 2 + half % 2 * 2;
-        square_four(f, at, at + 1, 4,
-                    half % 2 == 0 ? powers[half / 2 * (leaf_radix - 1)] : odd_roots[half / 2]);
+        Operand<Points> operand{static_cast<Points*>(what_.by), static_cast<const Points*>(what_.minus), 2};
+        if constexpr (P != Product::square) {
+          operand = operand.moved(size_t{2} * task_ * job_.plan.shape.line.points +
+                                  (2 * first + half) * leaf_radix);
+        }
+        four_leaves<P>(f, at, at + 1, 4,
+                       half % 2 == 0 ? powers[half / 2 * (leaf_radix - 1)] : odd_roots[half / 2], operand);
       }
-      run_stage<Direction::inverse, leaf_radix>(constants(), data, 2, {0, count}, table);
+      if constexpr (P != Product::keep)
+        run_stage<Direction::inverse, leaf_radix>(constants(), data, 2, {0, count}, table);
     }
   }
 
-  // Four of the next task's points a side, for four of this one's that are squared.
+  // Four of the next task's points a side, for four of this one's that are multiplied.
   MODULI_INLINE void prefetch_next_task(size_t first) const {
     const uint32_t next = task_ + 1;
     if (next == job_.plan.pair_groups * primes) return;
@@ -104,6 +112,7 @@ class Lines {
   }
 
   const Job& job_;
+  const LineTask& what_;
   uint32_t task_;
   Points* scratch_;
   size_t groups_;
@@ -111,14 +120,17 @@ class Lines {
 
 }  // namespace
 
-void square_lines(const Job& job, uint32_t task, void* scratch) {
-  const Lines lines(job, task, static_cast<Points*>(scratch));
+void multiply_lines(const Job& job, const LineTask& what, uint32_t task, void* scratch) {
+  const Lines lines(job, what, task, static_cast<Points*>(scratch));
+  const bool returns = what.product != Product::keep;
   lines.exchange<Direction::forward>();
   walk(
       job.plan.shape.line, 2, 0, {0, 1},
       [&lines](int level, Blocks blocks) { lines.run<Direction::forward>(level, blocks); },
-      [&lines](int level, Blocks blocks) { lines.run<Direction::inverse>(level, blocks); });
-  lines.exchange<Direction::inverse>();
+      [&lines, returns](int level, Blocks blocks) {
+        if (returns) lines.run<Direction::inverse>(level, blocks);
+      });
+  if (returns) lines.exchange<Direction::inverse>();
 }
 
 }  // namespace moduli::MODULI_ISA::mersenne

@@ -8,6 +8,7 @@
 #include "mersenne/tables.hpp"
 #include "moduli/core/weighted/field31.hpp"
 #include "moduli/core/weighted/field47.hpp"
+#include "moduli/core/weighted/leaves.hpp"
 #include "platform/dispatch.hpp"
 
 namespace moduli {
@@ -31,6 +32,21 @@ struct Strip {
 /// A strip's first groups wait as digits until the strip before it has given its carries.
 inline constexpr std::uint32_t waiting_groups = absorbing_words / 2;
 
+/// An operand lies as the line pass's scratch does, task after task.
+struct LineTask {
+  Product product;
+  void* by;
+  const void* minus;
+};
+
+struct CarryTask {
+  Weighing rows;
+  bool rest;
+  // The addend, and its place.
+  std::int64_t value;
+  std::uint32_t group, row, lane, word;
+};
+
 template <class System>
 struct CpuPasses {
   using Job = CpuJob<System>;
@@ -40,11 +56,11 @@ struct CpuPasses {
   /// From digits to transformed columns.
   void (*enter)(const Job& job, Strip strip);
   /// `task` counts pair groups, and within them primes. The scratch holds two lines with lanes.
-  void (*square_lines)(const Job& job, std::uint32_t task, void* scratch);
+  void (*multiply_lines)(const Job& job, const LineTask& what, std::uint32_t task, void* scratch);
   /// From transformed columns to digits and, unless `rest`, back again but for the waiting groups.
-  void (*carry)(const Job& job, Strip strip, void* carries, bool rest);
-  /// Into the waiting groups. For the strip at 0, each carry moves on a lane, and word 0 gets the addend.
-  void (*absorb)(const Job& job, Strip strip, const void* carries, std::int32_t addend);
+  void (*carry)(const Job& job, Strip strip, void* carries, const CarryTask& task);
+  /// Into the waiting groups. For the strip at 0, each carry moves on a lane.
+  void (*absorb)(const Job& job, Strip strip, const void* carries);
 };
 
 using AnyCpuPasses = std::variant<const CpuPasses<Primes31>*, const CpuPasses<Primes47>*>;

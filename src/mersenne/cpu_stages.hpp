@@ -80,6 +80,6 @@ MODULI_INLINE void prefetch(const Points* point) {
 }
 
 /// The line pass, of cpu_lines.cpp.
-void square_lines(const Job& job, uint32_t task, void* scratch);
+void multiply_lines(const Job& job, const LineTask& what, uint32_t task, void* scratch);
 
 }  // namespace moduli::MODULI_ISA::mersenne

@@ -1,6 +1,8 @@
 // The weighted transform on a GPU: its shape, its memory and its launches.
 #include <algorithm>
+#include <array>
 #include <bit>
+#include <cstddef>
 #include <memory>
 #include <vector>
 
@@ -19,6 +21,10 @@ using std::size_t;
 
 // Squarings in one graph. Even, so that each replay starts with the same parity.
 constexpr int graph_squarings = 16;
+
+// By Product.
+constexpr std::array line_kernels = {multiply_lines<Product::square>, multiply_lines<Product::keep>,
+                                     multiply_lines<Product::multiply>};
 
 constexpr size_t tile_bytes(uint32_t rows, uint32_t shift) {
   return padded(rows << shift, shift) * primes * sizeof(Pt);
@@ -82,13 +88,16 @@ using Owned = std::unique_ptr<std::remove_pointer_t<Handle>, Destroyer<Destroy>>
 
 class CudaEngine final : public MersenneEngine {
  public:
-  CudaEngine(uint32_t exponent, const Modulated& length, Device device) : device_(device) {
+  CudaEngine(uint32_t exponent, const Modulated& length, Device device)
+      : MersenneEngine(exponent, length.length.words, device) {
     const DeviceScope scope(device);
     const int shared_bytes = attribute(device, cudaDevAttrMaxSharedMemoryPerBlockOptin);
     geometry_ = choose_geometry(length.length.words / 2,
                                 {static_cast<size_t>(shared_bytes),
                                  static_cast<uint32_t>(attribute(device, cudaDevAttrMultiProcessorCount))});
-    check(cudaFuncSetAttribute(square_lines, cudaFuncAttributeMaxDynamicSharedMemorySize, shared_bytes));
+    for (const auto kernel : line_kernels) {
+      check(cudaFuncSetAttribute(kernel, cudaFuncAttributeMaxDynamicSharedMemorySize, shared_bytes));
+    }
     check(cudaFuncSetAttribute(carry_columns, cudaFuncAttributeMaxDynamicSharedMemorySize, shared_bytes));
 
     const Shape& shape = geometry_.shape;
@@ -96,7 +105,9 @@ class CudaEngine final : public MersenneEngine {
     job_.tile_shift = geometry_.tile_shift;
     data_ = DeviceArray<Pt>(size_t{primes} * shape.points(), device);
     carries_ = DeviceArray<std::int64_t>(size_t{geometry_.tiles()} * shape.rows(), device);
+    script_ = DeviceArray<Script>(1, device);
     job_.data = data_.data();
+    job_.script = script_.data();
     job_.carries = carries_.data();
 
     const Buffer<std::byte> tables(place_tables(job_.plan, 1, nullptr));
@@ -113,34 +124,96 @@ class CudaEngine final : public MersenneEngine {
   }
 
   void set(std::span<const std::uint64_t> limbs) override {
-    const DeviceScope scope(device_);
+    const DeviceScope scope(device());
     const Buffer<std::int64_t> host(job_.plan.sizes.words);
     limbs_to_digits(limbs, job_.plan.sizes, geometry_.shape.rows(), digits(host));
-    device_copy(job_.data, host.data(), host.size() * sizeof(std::int64_t));
+    copy_digits(job_.data, host.data());
+    finish();
   }
 
   void get(std::span<std::uint64_t> limbs) const override {
-    const DeviceScope scope(device_);
+    const DeviceScope scope(device());
     const Buffer<std::int64_t> host(job_.plan.sizes.words);
-    device_copy(host.data(), job_.data, host.size() * sizeof(std::int64_t));
+    copy_digits(host.data(), job_.data);
+    finish();
     digits_to_limbs(digits(host), job_.plan.sizes, geometry_.shape.rows(), limbs);
   }
 
-  void square(std::uint64_t count, std::int32_t addend) override {
-    const DeviceScope scope(device_);
-    // Squaring i tags its carries with the parity of i, from 1.
+  void run(std::span<const Step> steps) override {
+    const DeviceScope scope(device());
+    send_script(steps);
+    // Step i tags its carries with the parity of i + 1.
     check(cudaMemsetAsync(job_.carries, 0, carries_.size() * sizeof(std::int64_t), stream_.get()));
     launch_columns({.entering = true});
-    for (; count > graph_squarings; count -= graph_squarings) {
-      check(cudaGraphLaunch(graph(addend), stream_.get()));
+    const auto squares = [](const Step& step) { return step.by == Step::none; };
+    for (size_t i = 0; i < steps.size();) {
+      if (i % 2 == 0 && i + graph_squarings < steps.size() &&
+          std::ranges::all_of(steps.subspan(i, graph_squarings), squares)) {
+        check(cudaGraphLaunch(graph(), stream_.get()));
+        i += graph_squarings;
+      } else {
+        const Step& step = steps[i++];
+        launch_step(step, {.resting = i == steps.size(), .parity = static_cast<int>(i % 2)});
+      }
     }
-    for (std::uint64_t i = 1; i <= count; ++i) {
-      launch_squaring({.resting = i == count, .parity = static_cast<int>(i % 2), .addend = addend});
-    }
-    check(cudaStreamSynchronize(stream_.get()));
+    finish();
+  }
+
+  void keep(int index) override {
+    const DeviceScope scope(device());
+    launch_columns({.entering = true});
+    launch_middle<Direction::forward>();
+    launch_lines(Product::keep, {.by = index});
+  }
+
+  void save(int slot) override {
+    const DeviceScope scope(device());
+    copy_digits(slots_.data() + size_t{words()} * slot, job_.data);
+  }
+
+  void load(int slot) override {
+    const DeviceScope scope(device());
+    copy_digits(job_.data, slots_.data() + size_t{words()} * slot);
+  }
+
+  [[nodiscard]] size_t bytes(Room room) const override {
+    return (data_.size() + room.operands * operand_points()) * sizeof(Pt) + tables_.size() + sizeof(Script) +
+           (carries_.size() + size_t{words()} * room.slots) * sizeof(std::int64_t);
+  }
+
+  void reserve(Room room) override {
+    operands_ = {};
+    slots_ = {};
+    operands_ = DeviceArray<Pt>(room.operands * operand_points(), device());
+    slots_ = DeviceArray<std::int64_t>(size_t{words()} * room.slots, device());
   }
 
  private:
+  void finish() const { check(cudaStreamSynchronize(stream_.get())); }
+
+  void copy_digits(void* to, const void* from) const {
+    check(cudaMemcpyAsync(to, from, words() * sizeof(std::int64_t), cudaMemcpyDefault, stream_.get()));
+  }
+
+  void send_script(std::span<const Step> steps) {
+    for (size_t i = 0; i < steps.size(); ++i) {
+      const Step& step = steps[i];
+      host_script_->list[i] = {
+          place_addend(job_.plan.sizes, geometry_.shape.rows(), step.addend, step.addend_bit),
+          step.tripled ? tripling : on_the_way_out};
+    }
+    check(cudaMemcpyAsync(job_.script, host_script_.get(),
+                          offsetof(Script, list) + steps.size() * sizeof(Finish), cudaMemcpyHostToDevice,
+                          stream_.get()));
+  }
+
+  [[nodiscard]] size_t operand_points() const {
+    return size_t{2} * primes * geometry_.shape.pairs() * geometry_.shape.line.points;
+  }
+  [[nodiscard]] Pt* operand(int index) const {
+    return index == Step::none ? nullptr : operands_.data() + index * operand_points();
+  }
+
   struct Digits {
     std::int64_t* planes;
     size_t points, columns;
@@ -163,43 +236,53 @@ class CudaEngine final : public MersenneEngine {
            tile_bytes(geometry_.shape.rows(), geometry_.tile_shift), task);
   }
 
-  void launch_squaring(const ColumnTask& task) const {
+  template <Direction D>
+  void launch_middle() const {
     const Shape& shape = geometry_.shape;
     constexpr uint32_t threads = 256;
-    const dim3 middle_grid{shape.points() / 8 / threads, primes};
-    for (int level = 0; level < shape.middle.count; ++level) {
-      launch(middle_stage<Direction::forward>, middle_grid, threads, 0, level);
+    for (int i = 0; i < shape.middle.count; ++i) {
+      launch(middle_stage<D>, {shape.points() / 8 / threads, primes}, threads, 0,
+             D == Direction::forward ? i : shape.middle.count - 1 - i);
     }
-    launch(square_lines, {shape.pairs(), primes}, geometry_.line_threads, line_bytes(shape.line.points));
-    for (int level = shape.middle.count - 1; level >= 0; --level) {
-      launch(middle_stage<Direction::inverse>, middle_grid, threads, 0, level);
-    }
+  }
+
+  void launch_lines(Product product, const Step& step) const {
+    launch(line_kernels.at(static_cast<size_t>(product)), {geometry_.shape.pairs(), primes},
+           geometry_.line_threads, line_bytes(geometry_.shape.line.points), operand(step.by),
+           operand(step.minus));
+  }
+
+  void launch_step(const Step& step, const ColumnTask& task) const {
+    launch_middle<Direction::forward>();
+    launch_lines(step.by == Step::none ? Product::square : Product::multiply, step);
+    launch_middle<Direction::inverse>();
     launch_columns(task);
   }
 
-  cudaGraphExec_t graph(std::int32_t addend) {
-    if (graph_ && graph_addend_ == addend) return graph_.get();
+  cudaGraphExec_t graph() {
+    if (graph_) return graph_.get();
     check(cudaStreamBeginCapture(stream_.get(), cudaStreamCaptureModeThreadLocal));
-    for (int i = 1; i <= graph_squarings; ++i) launch_squaring({.parity = i % 2, .addend = addend});
+    for (int i = 1; i <= graph_squarings; ++i) launch_step({}, {.parity = i % 2});
     cudaGraph_t captured = nullptr;
     check(cudaStreamEndCapture(stream_.get(), &captured));
     const Owned<cudaGraph_t, cudaGraphDestroy> recording(captured);
     cudaGraphExec_t ready = nullptr;
     check(cudaGraphInstantiate(&ready, captured));
     graph_.reset(ready);
-    graph_addend_ = addend;
     return ready;
   }
 
-  Device device_;
   Geometry geometry_;
   Job job_;
   DeviceArray<Pt> data_;
   DeviceArray<std::int64_t> carries_;
   DeviceArray<std::byte> tables_;
+  DeviceArray<Script> script_;
+  std::unique_ptr<Script> host_script_ = std::make_unique<Script>();
+  DeviceArray<Pt> operands_;
+  DeviceArray<std::int64_t> slots_;
   Owned<cudaStream_t, cudaStreamDestroy> stream_;
   Owned<cudaGraphExec_t, cudaGraphExecDestroy> graph_;
-  std::int32_t graph_addend_ = 0;
 };
 
 }  // namespace

@@ -52,8 +52,12 @@ class Tile {
   __device__ void to_digits(std::int64_t* outgoing, int parity) const {
     const Field fields[primes] = {Field(plan_.constants[0]), Field(plan_.constants[1]),
                                   Field(plan_.constants[2])};
+    const Finish finish = job_.script->current;
+    // Of the addend's word among the words of this thread's cells.
+    const uint32_t addend_word = finish.addend.word - (2 * first_column_ + cell_words * cell_in_row_);
     for_each_cell(
-        on_the_way_out, [&](uint32_t index, uint32_t row, const auto& row_weight, const auto& columns) {
+        on_the_way_out, finish.rows,
+        [&](uint32_t index, uint32_t row, const auto& row_weight, const auto& columns) {
           TwoPoints cell[primes];
           MODULI_UNROLL
           for (int i = 0; i < primes; ++i) cell[i] = shared_cell<TwoPoints>(i, index);
@@ -63,6 +67,7 @@ class Tile {
           for (int w = 0; w < cell_words; ++w) {
             const Place place(plan_.sizes, row_weight, columns[w]);
             const uint32_t residues[primes] = {word(cell[0], w), word(cell[1], w), word(cell[2], w)};
+            if (row == finish.addend.row && addend_word == w) carry += finish.addend.value;
             digits[w] = place.digit(place.unweigh(fields, residues, row_weight, columns[w]), carry);
           }
           if (outgoing != nullptr && cell_in_row_ == cells_per_row() - 1) {
@@ -78,7 +83,7 @@ class Tile {
   /// incoming(row) is the carry into the tile.
   template <class Incoming>
   __device__ void from_digits(bool entering, bool resting, const Incoming& incoming) const {
-    for_each_cell(on_the_way_in,
+    for_each_cell(on_the_way_in, on_the_way_in,
                   [&](uint32_t index, uint32_t row, const auto& row_weight, const auto& columns) {
                     const auto place = [&](int w) { return Place(plan_.sizes, row_weight, columns[w]); };
                     std::int64_t carry = 0;
@@ -136,7 +141,7 @@ class Tile {
 
   // A thread keeps to the same columns, and a tile's cells fill whole warps.
   template <class Body>
-  __device__ __forceinline__ void for_each_cell(Weighing way, const Body& body) const {
+  __device__ __forceinline__ void for_each_cell(Weighing way, Weighing rows, const Body& body) const {
     Column columns[cell_words];
     MODULI_UNROLL
     for (int w = 0; w < cell_words; ++w) {
@@ -146,7 +151,7 @@ class Tile {
 #pragma unroll 1
     for (uint32_t index = 2 * thread_; index < points_; index += 2 * primes * blockDim.x) {
       const uint32_t row = index >> job_.tile_shift;
-      const Place::Row row_weight = plan_.row_weights[way][row];
+      const Place::Row row_weight = plan_.row_weights[rows][row];
       body(index, row, row_weight, columns);
     }
   }
@@ -163,7 +168,6 @@ struct ColumnTask {
   bool entering;  // From digits at rest, with no carries.
   bool resting;   // To digits at rest.
   int parity;
-  std::int32_t addend;
 };
 
 __device__ __forceinline__ std::int64_t await_carry(const volatile std::int64_t* slot, int parity) {
@@ -188,9 +192,7 @@ __global__ void __launch_bounds__(most_threads)
   if (blockIdx.x == 0) return;
   const std::int64_t* incoming = job.carries + (blockIdx.x - 1) * rows;
   tile.from_digits(task.entering, task.resting, [&](uint32_t row) {
-    const bool first_word = wraps && row == 0;
-    const uint32_t from = first_word ? rows - 1 : row - (wraps ? 1 : 0);
-    return await_carry(incoming + from, task.parity) + (first_word ? task.addend : 0);
+    return await_carry(incoming + (wraps ? (row == 0 ? rows : row) - 1 : row), task.parity);
   });
   if (task.resting) return;
   __syncthreads();

@@ -1,4 +1,4 @@
-// The line kernel, which squares, and the middle kernel on either side of it.
+// The line kernel, which multiplies, and the middle kernel on either side of it.
 #pragma once
 
 #include "mersenne/cuda_stages.cuh"
@@ -32,8 +32,13 @@ struct GlobalLines {
   }
 };
 
-/// One block for each pair of lines (x) and prime (y).
-__global__ void __launch_bounds__(most_threads) square_lines(const __grid_constant__ Job job) {
+/// One block for each pair of lines (x) and prime (y). An operand lies as [prime][pair][leaf][block].
+template <Product P>
+__global__ void __launch_bounds__(most_threads)
+    multiply_lines(const __grid_constant__ Job job, Pt* by, const Pt* minus) {
+  if (P != Product::keep && blockIdx.x + blockIdx.y + threadIdx.x == 0) {
+    job.script->current = job.script->list[job.script->next++];
+  }
   const Plan<Primes31>& plan = job.plan;
   const Stages& stages = plan.shape.line;
   const uint32_t points = stages.points;
@@ -46,6 +51,7 @@ __global__ void __launch_bounds__(most_threads) square_lines(const __grid_consta
   Pt* plane = job.data + blockIdx.y * plan.shape.points();
   const GlobalLines global{plane + pair.own * points, plane + pair.mirror * points};
   const SharedLines shared{shared_memory};
+  const auto operand = Operand<Pt>{by, minus, 2 * points / leaf_radix}.moved(std::size_t{2} * table * points);
 
   with_radix<MODULI_LINE_RADICES>(stages.at[0].radix, [&](auto radix) {
     run_stage<Direction::forward, radix.value>(f, global, shared, points, stages.at[0].stride, twiddles);
@@ -56,9 +62,11 @@ __global__ void __launch_bounds__(most_threads) square_lines(const __grid_consta
   }
 #pragma unroll 1
   for (uint32_t block = threadIdx.x; block < points / leaf_radix; block += blockDim.x) {
-    update<leaf_radix>(shared, shared, block * leaf_radix, 1,
-                       [&](auto& own, auto& mirror) { square_block(f, own, mirror, seeds[block]); });
+    update<leaf_radix>(shared, shared, block * leaf_radix, 1, [&](auto& own, auto& mirror) {
+      leaf_block<P>(f, own, mirror, seeds[block], operand.moved(2 * block));
+    });
   }
+  if (P == Product::keep) return;
   __syncthreads();
   for (int i = stages.count - 1; i > 0; --i) {
     run_stage<Direction::inverse, 8>(f, shared, shared, points, stages.at[i].stride,

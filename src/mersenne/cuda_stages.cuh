@@ -4,6 +4,8 @@
 
 #include <cstdint>
 
+#include "mersenne/engine.hpp"
+#include "mersenne/limbs.hpp"
 #include "mersenne/tables.hpp"
 #include "moduli/core/weighted/field31.hpp"
 #include "moduli/core/weighted/leaves.hpp"
@@ -18,10 +20,24 @@ constexpr int primes = Primes31::primes;
 // Leaves each thread 80 registers, which the leaves' sixteen points and seven twiddles need.
 constexpr int most_threads = 768;
 
+/// What a step's column kernel does beside the carries.
+struct Finish {
+  Addend addend;
+  Weighing rows;
+};
+
+/// A graph's kernels have fixed arguments, so each line kernel brings up its step's finish from the list.
+struct Script {
+  Finish current;
+  uint32_t next;
+  Finish list[longest_run];
+};
+
 /// The points lie as [prime][row][column]. At rest, a point's two digits take its first two primes' places.
 struct Job {
   Plan<Primes31> plan;
   Pt* data;
+  Script* script;
   std::int64_t* carries;  // [tile][row], doubled, with the parity of the squaring that wrote them.
   uint32_t tile_shift;    // A tile has 2^tile_shift columns: 4 or 8.
 };

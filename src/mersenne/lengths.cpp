@@ -45,7 +45,7 @@ std::optional<Modulated> modulate(const LengthRules& rules, std::uint32_t words)
     }
   }
   // A square's words must lie within half the primes' product of zero.
-  const double most_bits = (product_bits + 1 - std::log2(growth * words)) / 2;
+  const double most_bits = (product_bits + 1 - std::log2(growth * rules.gain * words)) / 2;
   const double fewest_bits = std::ceil(std::log2(9.0 * words) / 2);  // See absorbing_words.
   found.length = {words, static_cast<std::uint32_t>(fewest_bits * words),
                   static_cast<std::uint32_t>(std::min<double>(most_bits * words, mersenne::max_exponent))};

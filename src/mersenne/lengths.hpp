@@ -16,6 +16,7 @@ struct LengthRules {
   std::uint32_t shortest_line;   // In points.
   std::uint32_t first_exponent;  // Below it, squaring limb by limb is quicker.
   double odd_cost;  // The time for a word where the length has an odd factor, against a power of two's.
+  int gain = 1;     // A product's words may be this many times a square's.
 };
 
 struct Modulated {

@@ -22,6 +22,23 @@ void reduce_limbs(std::span<std::uint64_t> limbs, std::uint32_t exponent, std::i
 
 namespace weighted {
 
+/// What a step adds, in one word of the matrix, before the carries.
+struct Addend {
+  std::int64_t value;
+  std::uint32_t row, word;
+};
+
+/// For value 2^bit.
+inline Addend place_addend(const WordSizes& sizes, std::uint32_t rows, std::int64_t value,
+                           std::uint64_t bit) {
+  if (bit == 0) return {value, 0, 0};
+  const std::uint64_t exponent = std::uint64_t{sizes.small_bits} * sizes.words + sizes.big_words;
+  const auto word = static_cast<std::uint32_t>(bit * sizes.words / exponent);
+  const std::uint64_t start = (word * exponent + sizes.words - 1) / sizes.words;
+  const std::uint32_t width = sizes.words / rows;
+  return {value << (bit - start), word / width, word % width};
+}
+
 /// Calls visit(row, word of the row, position, bits) for each word, in order.
 template <class Visit>
 void for_each_word(const WordSizes& sizes, std::uint32_t rows, const Visit& visit) {

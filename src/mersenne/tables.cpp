@@ -164,9 +164,16 @@ void fill_weights(Plan<System>& plan, int lanes, Weighing way, std::span<const u
     column_terms.push_back({m, base, scale});
   }
 
-  WeightSeries<System> rows(plan.sizes, 2 * shape.columns(), row_terms);
-  for (uint32_t row = 0; row < shape.rows(); ++row, rows.advance()) {
-    plan.row_weights[way][row] = rows.weight(roots);
+  const auto fill_rows = [&](Weighing table) {
+    WeightSeries<System> rows(plan.sizes, 2 * shape.columns(), row_terms);
+    for (uint32_t row = 0; row < shape.rows(); ++row, rows.advance()) {
+      plan.row_weights[table][row] = rows.weight(roots);
+    }
+  };
+  fill_rows(way);
+  if (way == on_the_way_out) {
+    for (auto& term : row_terms) term.scale = 3;
+    fill_rows(tripling);
   }
   WeightSeries<System> columns(plan.sizes, 1, column_terms);
   for (int lane = 0; lane < lanes; ++lane) {
@@ -203,10 +210,9 @@ std::size_t place_tables(Plan<System>& plan, int lanes, std::byte* memory) {
   place(plan.shared_twiddles, shape.shared_twiddles * twiddle_bytes);
   place(plan.line_twiddles, pairs * shape.line_twiddles * twiddle_bytes);
   place(plan.leaf_seeds, pairs * (shape.line.points / leaf_radix) * System::primes * sizeof(Complex<Scalar>));
-  for (const Weighing way : {on_the_way_in, on_the_way_out}) {
-    place(plan.row_weights[way], shape.rows() * sizeof(Weight<Scalar, System>));
-    place(plan.column_weights[way], shape.columns() * (2 * sizeof(Weight<Scalar, System>)));
-  }
+  for (auto& table : plan.row_weights) place(table, shape.rows() * sizeof(Weight<Scalar, System>));
+  for (auto& table : plan.column_weights)
+    place(table, shape.columns() * (2 * sizeof(Weight<Scalar, System>)));
   return used;
 }
 

@@ -14,7 +14,8 @@ struct LinePair {
   std::uint32_t own, mirror;
 };
 
-enum Weighing { on_the_way_in, on_the_way_out };
+/// Only the rows have `tripling` weights: they are those on the way out, times 3.
+enum Weighing { on_the_way_in, on_the_way_out, tripling };
 
 /// Everything that a pass reads. With W lanes, a line pass takes a group of W pairs, and lane l of column
 /// group g is column l columns / W + g; the tables of scalars below hold values of the type named, in lanes.
@@ -31,7 +32,7 @@ struct Plan {
   Complex<Factor>* shared_twiddles;        // [prime][entry]
   Scalar* line_twiddles;                   // Twiddle [prime][pair group][entry]
   Scalar* leaf_seeds;                      // Point [prime][pair group][block]
-  Weight<Scalar, System>* row_weights[2];  // [Weighing][row]
+  Weight<Scalar, System>* row_weights[3];  // [Weighing][row]
   Scalar* column_weights[2];               // Weight [Weighing][column group][word of the point]
 };
 

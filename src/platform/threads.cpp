@@ -158,12 +158,14 @@ int default_threads() {
 
 std::atomic<int> chosen_threads{0};
 
+thread_local int single_threaded = 0;
 thread_local void (*interrupt_check)() = nullptr;
 thread_local std::chrono::steady_clock::time_point next_check;
 
 }  // namespace
 
 int threads() {
+  if (single_threaded != 0) return 1;
   if (const int count = chosen_threads.load(std::memory_order_relaxed)) return count;
   static const int by_default = default_threads();
   return by_default;
@@ -180,6 +182,10 @@ void set_threads(int count) {
 detail::Interruptible::Interruptible(void (*check)()) : previous_(std::exchange(interrupt_check, check)) {}
 
 detail::Interruptible::~Interruptible() { interrupt_check = previous_; }
+
+detail::SingleThreaded::SingleThreaded() { ++single_threaded; }
+
+detail::SingleThreaded::~SingleThreaded() { --single_threaded; }
 
 void detail::poll() {
   if (interrupt_check == nullptr) return;

@@ -18,6 +18,15 @@ class Interruptible {
   void (*previous_)();
 };
 
+/// While it lives, threads() is 1 on this thread: for one of many jobs that each have a core.
+class SingleThreaded {
+ public:
+  SingleThreaded();
+  SingleThreaded(const SingleThreaded&) = delete;
+  SingleThreaded& operator=(const SingleThreaded&) = delete;
+  ~SingleThreaded();
+};
+
 /// A place where work may be interrupted. parallel_for has one between its calls.
 void poll();
 

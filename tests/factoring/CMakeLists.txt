@@ -1,1 +1,1 @@
-moduli_test(factoring trial_factor_test.cpp)
+moduli_test(factoring pm1_test.cpp trial_factor_test.cpp)

@@ -1,1 +1,1 @@
-moduli_test(mersenne doubles_test.cpp lucas_lehmer_test.cpp squarer_test.cpp)
+moduli_test(mersenne doubles_test.cpp engine_test.cpp squarer_test.cpp)

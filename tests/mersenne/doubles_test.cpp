@@ -70,7 +70,7 @@ void expect_cyclic_square() {
   for (int s = 0; 2 * s <= R; ++s) {
     Complex<double> mirror[leaf_radix];
     for (int j = 0; j < leaf_radix; ++j) mirror[j] = exchange_parts(blocks[(R - s) % R][j]);
-    square_block(f, blocks[s], mirror, turn(1.0 * s / (leaf_radix * R)));
+    leaf_block<Product::square>(f, blocks[s], mirror, turn(1.0 * s / (leaf_radix * R)), {});
     for (int j = 0; j < leaf_radix; ++j) blocks[(R - s) % R][j] = exchange_parts(mirror[j]);
   }
   root_stage<Direction::inverse>(f, blocks);

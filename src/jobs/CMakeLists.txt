@@ -1,0 +1,1 @@
+moduli_sources(HOST checkpoint_files.cpp checkpoint_format.cpp supervisor.cpp)

@@ -1,0 +1,201 @@
+// Many tests at once, each on a thread of its own. The caller's thread starts them, and reports them in
+// order.
+#include <algorithm>
+#include <atomic>
+#include <condition_variable>
+#include <list>
+#include <mutex>
+#include <thread>
+
+#include "jobs/checkpoint_files.hpp"
+#include "platform/threads.hpp"
+#include "primality/seats.hpp"
+
+namespace moduli::mersenne {
+namespace {
+
+// Each may hold a few open files until it is reported.
+constexpr std::size_t most_waiting = 64;
+
+constexpr std::chrono::milliseconds progress_interval{100};
+
+struct Cancelled {};
+
+struct Job {
+  std::uint32_t exponent = 0;
+  detail::Seat seat;
+  std::optional<Checkpoints> checkpoints;
+  // Under the scan's mutex.
+  std::string stage;
+  std::uint64_t done = 0, total = 0;
+  bool finished = false;
+  std::exception_ptr error;
+  TestResult result{};
+  std::thread thread;
+};
+
+class Scan {
+ public:
+  explicit Scan(const ScanOptions& options)
+      : options_(options),
+        seats_(options.each.device ? std::vector{*options.each.device} : options.devices) {}
+
+  void run(const std::function<std::optional<std::uint64_t>()>& next,
+           const std::function<void(const TestResult&)>& report) {
+    std::optional<std::uint64_t> upcoming = next();
+    std::optional<std::uint64_t> after = upcoming ? next() : std::nullopt;
+    while (upcoming || !jobs_.empty()) {
+      while (upcoming && start(*upcoming, !after && jobs_.empty())) {
+        upcoming = after;
+        if (after) after = next();
+      }
+      wait();
+      report_finished(report);
+    }
+  }
+
+  /// Each test that is still running saves its state and ends.
+  void cancel() {
+    cancelled_ = true;
+    for (Job& job : jobs_) {
+      if (job.thread.joinable()) job.thread.join();
+    }
+    pass_on_notices();
+  }
+
+ private:
+  bool start(std::uint64_t exponent, bool alone) {
+    // A bad exponent is refused in its turn, after the results before it.
+    if ((exponent < 2 || exponent > max_exponent) && !jobs_.empty()) return false;
+    detail::checked_exponent(exponent);
+    // Two tests of one exponent would share their files.
+    const auto same = [exponent](const Job& job) { return job.exponent == exponent; };
+    if (failed_ || jobs_.size() >= running_ + most_waiting || std::any_of(jobs_.begin(), jobs_.end(), same))
+      return false;
+    const std::optional<detail::Seat> seat =
+        seats_.take(exponent, options_.each.iterations.value_or(exponent), alone);
+    if (!seat) return false;
+    Job& job = jobs_.emplace_back();
+    job.exponent = static_cast<std::uint32_t>(exponent);
+    job.seat = *seat;
+    if (const Checkpoints* model = options_.each.checkpoints)
+      job.checkpoints.emplace(model->folder(), model->every_seconds());
+    job.thread = std::thread([this, &job] { work(job); });
+    ++running_;
+    return true;
+  }
+
+  TestOptions options_for(Job& job) {
+    TestOptions options = options_.each;
+    options.device = job.seat.device;
+    if (!options.memory && job.seat.sharing > 1) options.memory = detail::shared_seat_bytes;
+    options.checkpoints = job.checkpoints ? &*job.checkpoints : nullptr;
+    options.progress = [this, &job](std::uint64_t done, std::uint64_t total) {
+      if (cancelled_) throw Cancelled{};
+      const std::lock_guard lock(mutex_);
+      job.done = done;
+      job.total = total;
+    };
+    options.stage = [this, &job](std::string_view stage) {
+      const std::lock_guard lock(mutex_);
+      job.stage = stage;
+      job.total = 0;
+    };
+    options.notice = [this](const std::string& message) {
+      const std::lock_guard lock(mutex_);
+      notices_.push_back(message);
+    };
+    return options;
+  }
+
+  void work(Job& job) {
+    std::optional<detail::SingleThreaded> one_core;
+    if (job.seat.sharing > 1) one_core.emplace();
+    try {
+      job.result = options_.method(job.exponent, options_for(job));
+    } catch (...) {
+      job.error = std::current_exception();
+    }
+    {
+      const std::lock_guard lock(mutex_);
+      job.finished = true;
+      ++newly_finished_;
+    }
+    finishing_.notify_one();
+  }
+
+  // Until a test ends or it is time to show progress. Then frees the seats of those that have ended.
+  void wait() {
+    std::unique_lock lock(mutex_);
+    finishing_.wait_for(lock, progress_interval, [this] { return newly_finished_ != 0; });
+    newly_finished_ = 0;
+    for (Job& job : jobs_) {
+      if (!job.finished || !job.thread.joinable()) continue;
+      job.thread.join();
+      seats_.leave(job.seat);
+      --running_;
+      failed_ = failed_ || job.error != nullptr;
+    }
+  }
+
+  void report_finished(const std::function<void(const TestResult&)>& report) {
+    pass_on_notices();
+    for (; !jobs_.empty() && !jobs_.front().thread.joinable(); jobs_.pop_front()) {
+      Job& job = jobs_.front();
+      if (job.error) std::rethrow_exception(job.error);
+      report(job.result);
+      if (job.checkpoints) job.checkpoints->discard();
+    }
+    if (jobs_.empty() || !options_.progress) return;
+    std::unique_lock lock(mutex_);
+    const Job& job = jobs_.front();
+    const std::string stage = job.stage;
+    const std::uint64_t done = std::min(job.done, job.total);
+    const std::uint64_t total = job.total;
+    lock.unlock();
+    options_.progress(job.exponent, stage, done, total);
+  }
+
+  void pass_on_notices() {
+    std::unique_lock lock(mutex_);
+    const std::vector<std::string> notices = std::exchange(notices_, {});
+    lock.unlock();
+    if (!options_.each.notice) return;
+    for (const std::string& message : notices) options_.each.notice(message);
+  }
+
+  const ScanOptions& options_;
+  detail::Seats seats_;
+  std::list<Job> jobs_;
+  std::size_t running_ = 0;
+  bool failed_ = false;
+  std::atomic<bool> cancelled_{false};
+  std::mutex mutex_;
+  std::condition_variable finishing_;
+  int newly_finished_ = 0;
+  std::vector<std::string> notices_;
+};
+
+}  // namespace
+
+void scan(const std::function<std::optional<std::uint64_t>()>& next,
+          const std::function<void(const TestResult&)>& report, const ScanOptions& options) {
+  Scan scan(options);
+  try {
+    scan.run(next, report);
+  } catch (...) {
+    scan.cancel();
+    throw;
+  }
+}
+
+std::vector<TestResult> scan(std::span<const std::uint64_t> exponents, const ScanOptions& options) {
+  for (const std::uint64_t exponent : exponents) detail::checked_exponent(exponent);
+  std::vector<TestResult> results;
+  std::size_t given = 0;
+  scan([&] { return given < exponents.size() ? std::optional(exponents[given++]) : std::nullopt; },
+       [&results](const TestResult& result) { results.push_back(result); }, options);
+  return results;
+}
+
+}  // namespace moduli::mersenne
