@@ -25,6 +25,7 @@ add_executable(moduli_cli
   rns.cpp
   trial_factor.cpp
   verify.cpp verify_report.cpp
+  work.cpp
 )
 set_target_properties(moduli_cli PROPERTIES OUTPUT_NAME moduli)
 target_link_libraries(moduli_cli PRIVATE moduli_timing moduli_gimps moduli_verify CLI11::CLI11 ${GMPXX_LIBRARY} GMP::gmp)

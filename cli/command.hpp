@@ -61,6 +61,7 @@ Command rescale_command();
 Command automorphism_command();
 Command mersenne_command();
 Command trial_factor_command();
+Command work_command();
 Command random_command();
 Command verify_command();
 Command bench_command();

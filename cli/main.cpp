@@ -17,7 +17,8 @@ std::vector<Command> all_commands() {
       isprime_command(),      factor_command(),   primes_command(),       ntt_command(),
       extend_command(),       convolve_command(), multiply_command(),     square_command(),
       convert_base_command(), rescale_command(),  automorphism_command(), mersenne_command(),
-      trial_factor_command(), random_command(),   verify_command(),       bench_command(),
+      trial_factor_command(), work_command(),     random_command(),       verify_command(),
+      bench_command(),
   };
 }
 

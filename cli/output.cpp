@@ -39,17 +39,6 @@ void warn(const std::string& message) {
   std::fputs(("moduli: " + message + '\n').c_str(), stderr);
 }
 
-std::string quote(std::string_view text) {
-  constexpr std::size_t longest = 60;
-  std::string shown;
-  for (const unsigned char c : text) {
-    const bool continues_character = (c & 0xC0) == 0x80;
-    if (shown.size() >= longest + (continues_character ? 3 : 0)) return "'" + shown + "...'";
-    shown += c < ' ' || c == 0x7F ? '?' : static_cast<char>(c);
-  }
-  return "'" + shown + "'";
-}
-
 int exit_status_of(const std::function<void()>& body) {
   try {
     body();

@@ -10,6 +10,8 @@
 #include <variant>
 #include <vector>
 
+#include "platform/quote.hpp"
+
 namespace moduli::cli {
 
 /// One JSON object, in order. A residue or a factor goes in as a decimal string: it may not fit a double.
@@ -28,8 +30,7 @@ void print_result(bool json, const Fields& fields, const std::string& text);
 /// "moduli: message" on standard error.
 void warn(const std::string& message);
 
-/// A user's text in quotes, cut short and with control characters replaced, for a message.
-std::string quote(std::string_view text);
+using detail::quote;
 
 /// A result that was checked and found wrong.
 class CheckFailed : public std::runtime_error {

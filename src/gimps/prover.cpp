@@ -142,8 +142,12 @@ class Prover {
   bool warned_ = false;
 };
 
+std::string proof_job(std::uint32_t exponent, int power) {
+  return detail::job_name(exponent, "proof-" + std::to_string(power));
+}
+
 Prover prepare(const ProofHeader& header, const fs::path& folder, const mersenne::TestOptions& options) {
-  const std::string job = detail::job_name(header.exponent, "proof-" + std::to_string(header.power));
+  const std::string job = proof_job(header.exponent, header.power);
   const uint64_t needed = proof_disk_bytes(header.exponent, header.power);
   const auto refuse = [&](const std::string& cause) {
     return NoRoomForProof("a proof of power " + std::to_string(header.power) + " needs " +
@@ -173,6 +177,10 @@ int default_proof_power(std::uint32_t exponent) {
 uint64_t proof_disk_bytes(std::uint32_t exponent, int power) {
   constexpr int in_checkpoints = 3 * (detail::CheckpointFiles::generations + 1);
   return ResidueStore::bytes(exponent, place_count(power) + power + 1 + in_checkpoints);
+}
+
+bool has_proof_residues(const mersenne::Checkpoints& checkpoints, std::uint32_t exponent, int power) {
+  return fs::exists(detail::CheckpointFiles(checkpoints.folder(), proof_job(exponent, power)).companion());
 }
 
 ProvenTest prp_with_proof(uint64_t exponent, int power, const fs::path& folder,
