@@ -82,6 +82,13 @@ TEST_F(Work, ReportsPrpTestsWithProofs) {
   EXPECT_THAT(names(), ElementsAre("proof", "results.json.txt", "worktodo.txt"));
 }
 
+TEST_F(Work, KeepsTheProofForOtherKnownFactors) {
+  write("worktodo.txt", "PRP=131\nPRP=1,2,131,-1,\"263\"\n");
+  run();
+  EXPECT_THAT(read("proof/131-1-1.proof"), HasSubstr("NUMBER=M131\n"));
+  EXPECT_THAT(read("proof/131-1.proof"), HasSubstr("NUMBER=M131/263\n"));
+}
+
 TEST_F(Work, TakesTheProofPowerThatFitsAndKeepsIt) {
   write("worktodo.txt", "PRP=10007\n");
   options_.proof_power = 8;
