@@ -55,10 +55,8 @@ TEST(Worktodo, ReadsFactoringAndCerts) {
 }
 
 TEST(Worktodo, ReadsWhatPeopleType) {
-  for (const char* line :
-       {"Test=N/A,86243,70", "test=86243,70", " Test = n/a , 86243 ,\t70, ", "Test=86243,70 # mine",
-        "Test=\xC2\xA0"
-        "86243,70 // mine"})
+  for (const char* line : {"Test=N/A,86243,70", "test=86243,70", " Test = n/a , 86243 ,\t70, ",
+                           "Test=86243,70 # mine", "Test=\u00A086243,70 // mine"})
     EXPECT_EQ(work_of(line), plain(Kind::ll, 86243, 70)) << line;
   EXPECT_EQ(work_of("PRP=N/A,1,2,86243,-1,70"), plain(Kind::prp, 86243, 70));
   EXPECT_EQ(work_of("Test=fa4e62add3e4b7934d6cf3ea874ad028,86243,70,1").aid, aid);
