@@ -17,10 +17,13 @@ add_executable(moduli_cli
   factor.cpp
   info.cpp
   isprime.cpp
-  mersenne.cpp
+  mersenne.cpp perfect.cpp
+  scan.cpp exponents.cpp test_request.cpp test_record.cpp results_file.cpp record_csv.cpp record_json.cpp
   multiply.cpp
   ntt.cpp
+  pm1.cpp
   primes.cpp
+  proof.cpp
   random.cpp
   rns.cpp
   trial_factor.cpp
@@ -28,6 +31,7 @@ add_executable(moduli_cli
   work.cpp
 )
 set_target_properties(moduli_cli PROPERTIES OUTPUT_NAME moduli)
-target_link_libraries(moduli_cli PRIVATE moduli_timing moduli_gimps moduli_verify CLI11::CLI11 ${GMPXX_LIBRARY} GMP::gmp)
+target_link_libraries(moduli_cli PRIVATE moduli_timing moduli_gimps moduli_verify CLI11::CLI11
+  nlohmann_json::nlohmann_json ${GMPXX_LIBRARY} GMP::gmp)
 # Arguments and JSON are not hot, and their libraries compile much faster this way.
 set_source_files_properties(main.cpp output.cpp PROPERTIES COMPILE_OPTIONS -O0)

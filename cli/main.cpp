@@ -13,12 +13,12 @@ namespace {
 
 std::vector<Command> all_commands() {
   return {
-      info_command(),         mulmod_command(),   powmod_command(),       invmod_command(),
-      isprime_command(),      factor_command(),   primes_command(),       ntt_command(),
-      extend_command(),       convolve_command(), multiply_command(),     square_command(),
-      convert_base_command(), rescale_command(),  automorphism_command(), mersenne_command(),
-      trial_factor_command(), work_command(),     random_command(),       verify_command(),
-      bench_command(),
+      info_command(),         mulmod_command(),       powmod_command(),       invmod_command(),
+      isprime_command(),      factor_command(),       primes_command(),       ntt_command(),
+      extend_command(),       convolve_command(),     multiply_command(),     square_command(),
+      convert_base_command(), rescale_command(),      automorphism_command(), mersenne_command(),
+      perfect_command(),      trial_factor_command(), pm1_command(),          proof_command(),
+      work_command(),         random_command(),       verify_command(),       bench_command(),
   };
 }
 

@@ -29,6 +29,9 @@ std::vector<T> read_residues(const std::string& path, const std::vector<u128>& m
 /// Numbers from -2^127 to 2^127 - 1.
 std::vector<i128> read_integers(const std::string& path);
 
+/// A number outside the bounds is an error that names its line.
+std::vector<std::uint32_t> read_bounded(const std::string& path, std::uint32_t least, std::uint32_t most);
+
 /// Of a file that holds exactly one.
 mpz_class read_one_number(const std::string& path);
 

@@ -109,9 +109,12 @@ Token first_number(Tokens& tokens) {
                               " has no numbers: use integers, with spaces, commas or lines between");
 }
 
-// from_short takes an i128; from_long takes an mpz_class and its place in the file.
-template <class T, class FromShort, class FromLong>
-std::vector<T> read(const std::string& path, const FromShort& from_short, const FromLong& from_long) {
+constexpr auto any_value = [](i128 /*value*/) { return true; };
+
+// from_short takes an i128 that `suits`; from_long takes any other number, and its place in the file.
+template <class T, class FromShort, class FromLong, class Suits = decltype(any_value)>
+std::vector<T> read(const std::string& path, const FromShort& from_short, const FromLong& from_long,
+                    const Suits& suits = any_value) {
   Tokens tokens(path);
   DigitGroups groups;
   std::vector<T> values;
@@ -128,7 +131,7 @@ std::vector<T> read(const std::string& path, const FromShort& from_short, const 
       }
       detail::require_host_memory(u128{values.size()} * 3 * sizeof(T), "reading " + tokens.name());
     }
-    if (i128 value = 0; parse_short_decimal(token.text, value)) {
+    if (i128 value = 0; parse_short_decimal(token.text, value) && suits(value)) {
       values.push_back(from_short(value));
     } else {
       const std::string where = place(tokens, tokens.line());
@@ -197,6 +200,15 @@ std::vector<i128> read_integers(const std::string& path) {
   };
   return read<i128>(
       path, [](i128 x) { return x; }, from_long);
+}
+
+std::vector<std::uint32_t> read_bounded(const std::string& path, std::uint32_t least, std::uint32_t most) {
+  const auto from_long = [&](const mpz_class& x, const std::string& where) {
+    return static_cast<std::uint32_t>(parse_bounded(x.get_str(), where, least, most));
+  };
+  return read<std::uint32_t>(
+      path, [](i128 x) { return static_cast<std::uint32_t>(x); }, from_long,
+      [&](i128 x) { return x >= least && x <= most; });
 }
 
 mpz_class read_one_number(const std::string& path) {

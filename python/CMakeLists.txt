@@ -10,8 +10,8 @@ list(POP_FRONT folders nanobind_ROOT numpy_headers)
 find_package(nanobind CONFIG REQUIRED)
 
 nanobind_add_module(_native NB_SUPPRESS_WARNINGS NOMINSIZE
-  native/arrays.cpp native/convert.cpp native/module.cpp native/numbers.cpp native/random.cpp
-  native/reals.cpp native/transforms.cpp)
+  native/arrays.cpp native/convert.cpp native/mersenne.cpp native/module.cpp native/numbers.cpp
+  native/random.cpp native/reals.cpp native/transforms.cpp)
 target_include_directories(_native SYSTEM PRIVATE ${numpy_headers})
 target_link_libraries(_native PRIVATE moduli moduli_internal)
 # Its copy of the CUDA runtime must not stand in for another library's.

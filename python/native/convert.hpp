@@ -67,6 +67,7 @@ class Released {
 
 void bind_conversions(nb::module_& module);
 void bind_arrays(nb::module_& module);
+void bind_mersenne(nb::module_& module);
 void bind_numbers(nb::module_& module);
 void bind_random(nb::module_& module);
 void bind_reals(nb::module_& module);

@@ -2,6 +2,8 @@
 #include <nanobind/stl/string.h>
 #include <nanobind/stl/string_view.h>
 
+#include <system_error>
+
 #include "arrays/site.hpp"
 #include "convert.hpp"
 #include "moduli/runtime.hpp"
@@ -15,6 +17,10 @@ NB_MODULE(_native, module) {
       std::rethrow_exception(thrown);
     } catch (const OutOfMemory& error) {
       PyErr_SetString(PyExc_MemoryError, error.what());
+    } catch (const std::system_error& error) {
+      PyErr_SetObject(
+          PyExc_OSError,
+          nb::make_tuple(error.code().value(), nb::steal(PyUnicode_DecodeFSDefault(error.what()))).ptr());
     }
   });
   module.attr("version") = version();
@@ -44,6 +50,7 @@ NB_MODULE(_native, module) {
       });
   python::bind_conversions(module);
   python::bind_arrays(module);
+  python::bind_mersenne(module);
   python::bind_numbers(module);
   python::bind_random(module);
   python::bind_reals(module);

@@ -1,10 +1,4 @@
-#include <nanobind/stl/optional.h>
-#include <nanobind/stl/string.h>
-#include <nanobind/stl/string_view.h>
-
 #include "convert.hpp"
-#include "moduli/factoring.hpp"
-#include "moduli/mersenne.hpp"
 #include "moduli/number_theory.hpp"
 
 namespace moduli::python {
@@ -15,25 +9,6 @@ template <class Function, class... Arguments>
 auto released(const Function& function, Arguments... arguments) {
   const Released others_may_run;
   return function(arguments...);
-}
-
-nb::tuple lucas_lehmer(nb::handle exponent, nb::handle iterations, std::optional<std::string_view> device) {
-  mersenne::TestOptions options{.progress = [](auto /*done*/, auto /*total*/) { detail::poll(); }};
-  if (device) options.device = Device::parse(*device);
-  if (!iterations.is_none()) options.iterations = Natural<std::uint64_t>(natural_of(iterations));
-  const mersenne::TestResult result = released(mersenne::lucas_lehmer, natural_of(exponent), options);
-  return nb::make_tuple(to_string(result.status), result.iterations, result.res64, result.exponent_factor,
-                        to_string(result.device), result.words, result.seconds);
-}
-
-nb::list trial_factor(nb::handle p, nb::handle low, nb::handle high, std::optional<std::string_view> device) {
-  mersenne::FactorOptions options{.progress = [](auto /*done*/, auto /*total*/) { detail::poll(); }};
-  if (device) options.device = Device::parse(*device);
-  nb::list factors;
-  for (const u128 q :
-       released(mersenne::trial_factor, natural_of(p), natural_of(low), natural_of(high), options))
-    factors.append(to_int(q));
-  return factors;
 }
 
 }  // namespace
@@ -62,8 +37,6 @@ void bind_numbers(nb::module_& module) {
       primes.append(to_int(p));
     return primes;
   });
-  module.def("trial_factor", trial_factor, nb::arg(), nb::arg(), nb::arg(), nb::arg().none());
-  module.def("lucas_lehmer", lucas_lehmer, nb::arg(), nb::arg().none(), nb::arg().none());
 }
 
 }  // namespace moduli::python
