@@ -10,6 +10,7 @@
 #include "moduli/arguments.hpp"
 #include "moduli/checkpoints.hpp"
 #include "moduli/device.hpp"
+#include "moduli/engine.hpp"
 
 namespace moduli::mersenne {
 
@@ -54,6 +55,8 @@ struct Pm1Options {
   bool stop_at_factor = false;
   /// In decimal. They are not reported again.
   std::vector<std::string> known_factors = {};
+  /// By default the quickest.
+  std::optional<Engine> engine = {};
 };
 
 struct Pm1Result {
@@ -64,6 +67,7 @@ struct Pm1Result {
   /// The low 64 bits of the first stage's residue.
   std::uint64_t stage1_res64;
   Device device;
+  Engine engine;
   std::uint32_t words;
   double seconds;
 };

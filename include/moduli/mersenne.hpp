@@ -14,6 +14,7 @@
 #include "moduli/arguments.hpp"
 #include "moduli/checkpoints.hpp"
 #include "moduli/device.hpp"
+#include "moduli/engine.hpp"
 
 namespace moduli::detail {
 class MersenneEngine;
@@ -23,7 +24,7 @@ namespace moduli::mersenne {
 
 inline constexpr std::uint32_t max_exponent = std::uint32_t{1} << 31;
 
-/// A transform length, and the exponents for which it is exact on every residue.
+/// A transform length, and the exponents that it takes.
 struct Length {
   std::uint32_t words;
   std::uint32_t smallest_exponent;
@@ -31,7 +32,7 @@ struct Length {
 };
 
 /// The lengths of a device, in increasing order. The CPU's depend on its instruction set.
-std::vector<Length> lengths(Device device = Device::cpu());
+std::vector<Length> lengths(Device device = Device::cpu(), Engine engine = Engine::exact);
 
 /// The device with the quickest squarings for this exponent, unless starting it would take longer than
 /// that many of them on the CPU.
@@ -39,8 +40,10 @@ Device fastest_device(std::uint64_t exponent, std::uint64_t squarings);
 
 struct SquarerOptions {
   Device device = Device::cpu();
-  /// One of lengths(device). By default the quickest that takes the exponent.
+  /// One of lengths(device, engine). By default the quickest that takes the exponent.
   std::optional<std::uint32_t> words = {};
+  /// By default the quickest, or with `words` the exact one.
+  std::optional<Engine> engine = {};
 };
 
 /// A residue modulo 2^p - 1, which stays on its device while it is squared. It starts as 0.
@@ -61,6 +64,8 @@ class Squarer {
   [[nodiscard]] std::vector<std::uint64_t> get() const;
 
   [[nodiscard]] Device device() const;
+  /// These two change if a residue turns out to be too much for doubles of that length.
+  [[nodiscard]] Engine engine() const;
   /// The transform's length, or 0 if there is none.
   [[nodiscard]] std::uint32_t words() const;
 
@@ -90,6 +95,8 @@ struct TestOptions {
   std::vector<std::string> known_factors = {};
   /// For the second stage of P-1: see Pm1Options.
   std::optional<std::uint64_t> memory = {};
+  /// By default the quickest.
+  std::optional<Engine> engine = {};
 };
 
 struct TestResult {
@@ -112,6 +119,7 @@ struct TestResult {
   std::uint32_t errors;
   /// The bits by which a Lucas-Lehmer test's first value was rotated. The residue does not depend on it.
   std::uint32_t shift;
+  Engine engine;
 };
 
 /// Decides whether 2^p - 1 is prime, for p from 2 to max_exponent.

@@ -153,7 +153,7 @@ class CudaTester final : public FactorTester {
   const FactorSearch& search_;
   Device device_;
   /// Cards made for graphics are quicker with limbs.
-  bool quick_doubles_ = attribute(device_, cudaDevAttrSingleToDoublePrecisionPerfRatio) <= 4;
+  bool quick_doubles_ = has_quick_doubles(device_);
   DeviceArray<std::uint64_t> offsets_;
   DeviceArray<SievePrime> primes_;
   DeviceArray<Found> found_;

@@ -49,8 +49,8 @@ class Pm1 {
         known_(detail::product_of_factors(options.known_factors, p)),
         supervisor_(detail::job_name(p, "pm1-" + std::to_string(bounds.b1) + "-" + std::to_string(bounds.b2)),
                     options.checkpoints, options.notice, options.progress),
-        engine_(detail::engine_for(p, options.device, 3 * bounds.b1 / 2 + bounds.b2 / 20, {},
-                                   detail::Steps::scaled)) {
+        engine_(detail::engine_for(p, {options.device, options.engine}, 3 * bounds.b1 / 2 + bounds.b2 / 20,
+                                   {}, detail::Steps::scaled)) {
     const uint64_t least = engine_->bytes(detail::least_second_stage_room());
     memory_ = options.memory.value_or(std::max(least, default_memory(engine_->device())));
     if (bounds.b2 > bounds.b1 && memory_ < least) {
@@ -62,7 +62,6 @@ class Pm1 {
   Pm1Result run() {
     Pm1Result result{};
     result.device = engine_->device();
-    result.words = engine_->words();
     const auto fits = [](const detail::State& s) { return s.size() == all && s[phase] <= after_gcd; };
     state_ = supervisor_.resume(fits).value_or(detail::State{in_first_stage, 0, 3, 0});
     if (state_[phase] == in_first_stage) {
@@ -76,6 +75,8 @@ class Pm1 {
       if (state_[phase] == after_gcd) enter(in_second_stage, bounds_.b1, state_[power] - 1);
       second_stage();
     }
+    result.words = engine_->words();
+    result.engine = engine_->length().engine;
     engine_.reset();
     if (state_[phase] == in_second_stage) take_gcd();
     result.bounds = {bounds_.b1, state_[position].get_ui()};

@@ -52,8 +52,8 @@ class Prover {
 
   /// Returns the file's MD5.
   std::string write(detail::AtomicFile& file) {
-    engine_ =
-        detail::engine_for(header_.exponent, options_.device, 100 * residue_count(), detail::gerbicz_room);
+    engine_ = detail::engine_for(header_.exponent, {options_.device, options_.engine}, 100 * residue_count(),
+                                 detail::gerbicz_room);
     make_missing_residues();
     if (options_.stage) options_.stage("proof");
     Digest md5(EVP_md5());

@@ -81,8 +81,8 @@ Verdict verify_proof(const std::filesystem::path& file, const mersenne::TestOpti
   const mpz_class known_divisor = detail::known_divisor(header.known_factors, header.exponent);
   Verdict verdict{header.exponent, header.power, header.known_factors, std::nullopt,
                   detail::first_look(header.exponent, mersenne::Method::prp, options)};
-  const auto engine =
-      detail::engine_for(header.exponent, options.device, header.span(header.power), detail::gerbicz_room);
+  const auto engine = detail::engine_for(header.exponent, {options.device, options.engine},
+                                         header.span(header.power), detail::gerbicz_room);
   verdict.flaw = find_flaw(*engine, input, layout, options, verdict.result.errors);
   mpz_class last = read_residue(input, layout.first_residue, header.exponent);
   if (is_proper(last, header.exponent)) judge_prp(verdict.result, *engine, std::move(last), known_divisor);
@@ -104,7 +104,8 @@ Certificate certify(std::uint64_t exponent, const std::filesystem::path& start, 
   mpz_class first = read_residue(input, 0, p);
   if (!is_proper(first, p))
     throw std::invalid_argument(start.string() + " holds 0, or a residue that is not reduced");
-  const auto engine = detail::engine_for(p, options.device, squarings, detail::gerbicz_room);
+  const auto engine =
+      detail::engine_for(p, {options.device, options.engine}, squarings, detail::gerbicz_room);
   const detail::ChainEnd end = square_from(*engine, std::move(first), squarings, "Cert", options);
   Bytes hash = Digest(EVP_sha3_256()).add(encode(end.residue, p)).finish();
   std::ranges::reverse(hash);

@@ -30,9 +30,10 @@ constexpr uint32_t longest_pass = 1U << 16;
 constexpr uint32_t shortest_line(int lanes) { return std::max(16U, waiting_groups * lanes); }
 
 // Where the transform overtakes the schoolbook, by measurement.
-uint32_t first_exponent(Isa set) {
-  constexpr std::array<uint32_t, 4> by_set = {32000, 10000, 9000, 5000};
-  return by_set.at(static_cast<size_t>(set));
+uint32_t first_exponent(Isa set, mersenne::Engine engine) {
+  constexpr std::array<uint32_t, 4> exact = {32000, 10000, 9000, 5000};
+  constexpr std::array<uint32_t, 4> doubles = {8000, 3584, 3584, 3584};
+  return (engine == mersenne::Engine::exact ? exact : doubles).at(static_cast<size_t>(set));
 }
 
 // The time for a point, in stages of radix 8.
@@ -63,14 +64,21 @@ Shape cpu_shape(uint32_t points, int lanes, int workers) {
   return std::ranges::min(shapes, {}, [&](const Shape& shape) { return shape_cost(shape, lanes, workers); });
 }
 
+struct alignas(64) Roundoff {
+  double largest = 0;
+};
+
 template <class System>
 class CpuEngine final : public MersenneEngine {
+  using Digit = typename System::Digit;
+  using SavedDigit = typename System::SavedDigit;
+
  public:
-  CpuEngine(uint32_t exponent, const Modulated& length, const CpuPasses<System>& passes)
-      : MersenneEngine(exponent, length.length.words, Device::cpu()),
+  CpuEngine(uint32_t exponent, const Modulated& length, const CpuPasses<System>& passes, int thread_count)
+      : MersenneEngine(exponent, {length.length.words, length.engine}, Device::cpu()),
         passes_(passes),
         workers_(
-            static_cast<int>(std::clamp<uint32_t>(length.length.words / words_per_thread, 1, threads()))) {
+            static_cast<int>(std::clamp<uint32_t>(length.length.words / words_per_thread, 1, thread_count))) {
     const int lanes = passes.lanes;
     const Shape shape = cpu_shape(length.length.words / 2, lanes, workers_);
     groups_ = shape.columns() / lanes;
@@ -85,7 +93,10 @@ class CpuEngine final : public MersenneEngine {
     const size_t table_bytes = place_tables(job_.plan, lanes, nullptr);
     // The carries are live only while the scratch is not.
     const size_t work_bytes = std::max(scratch_bytes_ * workers_, carry_bytes_ * strips_);
-    require_room(data_bytes + table_bytes + work_bytes);
+    const size_t undo_digits = length.engine == mersenne::Engine::doubles ? words() : 0;
+    require_room(data_bytes + table_bytes + work_bytes + undo_digits * sizeof(SavedDigit));
+    if (undo_digits != 0) before_run_ = Buffer<SavedDigit>(undo_digits);
+    roundoffs_.resize(strips_);
     memory_ = Buffer<std::byte>(table_bytes + data_bytes + work_bytes);
     job_.data = memory_.data() + table_bytes;
     job_.prefetch = data_bytes > cached_bytes;
@@ -104,7 +115,8 @@ class CpuEngine final : public MersenneEngine {
   }
 
   void run(std::span<const Step> steps) override {
-    enter();
+    std::ranges::fill(roundoffs_, Roundoff{});
+    enter(before_run_.data());
     for (const Step& step : steps) {
       multiply_lines({step.by == Step::none ? Product::square : Product::multiply, operand(step.by),
                       operand(step.minus)});
@@ -113,22 +125,24 @@ class CpuEngine final : public MersenneEngine {
   }
 
   void keep(int index) override {
-    enter();
+    enter(nullptr);
     multiply_lines({Product::keep, operand(index), nullptr});
   }
 
-  void save(int slot) override {
-    for_each_digits(slot,
-                    [this](std::byte* own, std::byte* saved) { std::memcpy(saved, own, digit_bytes()); });
+  [[nodiscard]] double roundoff() const override {
+    return std::ranges::max(roundoffs_, {}, &Roundoff::largest).largest;
   }
+  void undo() override { restore(before_run_.data()); }
 
-  void load(int slot) override {
-    for_each_digits(slot,
-                    [this](std::byte* own, std::byte* saved) { std::memcpy(own, saved, digit_bytes()); });
+  void save(int slot) override {
+    for_each_digit(slots_.data() + size_t{words()} * slot,
+                   [](Digit own, SavedDigit& saved) { saved = static_cast<SavedDigit>(own); });
   }
+  void load(int slot) override { restore(slots_.data() + size_t{words()} * slot); }
 
   [[nodiscard]] size_t bytes(Room room) const override {
-    return memory_.size() + room.operands * operand_bytes() + room.slots * slot_bytes();
+    return memory_.size() + room.operands * operand_bytes() +
+           (before_run_.size() + room.slots * words()) * sizeof(SavedDigit);
   }
 
   void reserve(Room room) override {
@@ -136,7 +150,7 @@ class CpuEngine final : public MersenneEngine {
     operands_ = {};
     slots_ = {};
     operands_ = Buffer<std::byte>(room.operands * operand_bytes());
-    slots_ = Buffer<std::byte>(room.slots * slot_bytes());
+    slots_ = Buffer<SavedDigit>(room.slots * words());
   }
 
  private:
@@ -146,14 +160,12 @@ class CpuEngine final : public MersenneEngine {
 
   [[nodiscard]] size_t line_tasks() const { return size_t{job_.plan.pair_groups} * System::primes; }
   [[nodiscard]] size_t operand_bytes() const { return line_tasks() * scratch_bytes_; }
-  [[nodiscard]] size_t slot_bytes() const { return words() * sizeof(std::int64_t); }
-  [[nodiscard]] size_t digit_bytes() const { return passes_.lanes * sizeof(std::int64_t); }
   [[nodiscard]] void* operand(int index) const {
     return index == Step::none ? nullptr : operands_.data() + index * operand_bytes();
   }
 
-  void enter() {
-    parallel_for(strips_, workers_, [this](size_t i, int /*worker*/) { passes_.enter(job_, strip(i)); });
+  void enter(SavedDigit* saved) {
+    parallel_for(strips_, workers_, [&](size_t i, int /*worker*/) { passes_.enter(job_, strip(i), saved); });
   }
 
   void multiply_lines(const LineTask& what) {
@@ -173,25 +185,39 @@ class CpuEngine final : public MersenneEngine {
                          column >> std::countr_zero(groups_),
                          addend.word % 2};
     parallel_for(strips_, workers_, [&](size_t i, int /*worker*/) {
-      passes_.carry(job_, strip(i), work_ + i * carry_bytes_, task);
+      double& largest = roundoffs_[i].largest;
+      largest = std::max(largest, passes_.carry(job_, strip(i), work_ + i * carry_bytes_, task));
     });
     parallel_for(strips_, workers_, [&](size_t i, int /*worker*/) {
       const Strip own = strip(i);
       passes_.absorb(job_, own, work_ + (i + strips_ - 1) % strips_ * carry_bytes_);
-      if (!rest) passes_.enter(job_, {own.first, own.first + waiting_groups});
+      if (!rest) passes_.enter(job_, {own.first, own.first + waiting_groups}, nullptr);
     });
   }
 
-  // Calls copy(own, saved) for the digits of each point's word, in all its lanes.
+  void restore(SavedDigit* from) {
+    for_each_digit(from, [](Digit& own, SavedDigit saved) { own = saved; });
+  }
+
   template <class Copy>
-  void for_each_digits(int slot, const Copy& copy) {
+  void for_each_digit(SavedDigit* saved, const Copy& copy) {
     const size_t rows = job_.plan.shape.rows();
-    parallel_for(size_t{2} * groups_, workers_, [&](size_t plane, int /*worker*/) {
-      std::byte* own = static_cast<std::byte*>(job_.data) +
-                       (plane / 2 * System::primes + plane % 2) * job_.column_pitch * point_bytes_;
-      std::byte* saved = slots_.data() + slot * slot_bytes() + plane * rows * digit_bytes();
-      for (size_t row = 0; row < rows; ++row) copy(own + row * point_bytes_, saved + row * digit_bytes());
+    const size_t lanes = passes_.lanes;
+    parallel_for(groups_, workers_, [&](size_t group, int /*worker*/) {
+      for (size_t i = 0; i < 2 * rows; ++i) {
+        Digit* own = digits_of(group, i / 2, i % 2);
+        SavedDigit* other = saved + (2 * rows * group + i) * lanes;
+        for (size_t lane = 0; lane < lanes; ++lane) copy(own[lane], other[lane]);
+      }
     });
+  }
+
+  // In all the lanes.
+  [[nodiscard]] Digit* digits_of(size_t group, size_t row, size_t word) const {
+    constexpr bool in_parts = sizeof(Digit) == sizeof(typename System::Scalar);
+    const size_t point = (group * System::primes + (in_parts ? 0 : word)) * job_.column_pitch + row;
+    return reinterpret_cast<Digit*>(static_cast<std::byte*>(job_.data) + point * point_bytes_ +
+                                    (in_parts ? word * point_bytes_ / 2 : 0));
   }
 
   [[nodiscard]] Strip strip(size_t index) const {
@@ -200,12 +226,9 @@ class CpuEngine final : public MersenneEngine {
   }
 
   [[nodiscard]] auto digits() const {
-    return [this](uint32_t row, uint32_t word) -> std::int64_t& {
+    return [this](uint32_t row, uint32_t word) -> Digit& {
       const uint32_t lane = word / 2 >> std::countr_zero(groups_);
-      const size_t column = size_t{word / 2 - lane * groups_} * System::primes + word % 2;
-      std::byte* point =
-          static_cast<std::byte*>(job_.data) + (column * job_.column_pitch + row) * point_bytes_;
-      return reinterpret_cast<std::int64_t*>(point)[passes_.digit_slot(static_cast<int>(lane))];
+      return digits_of(word / 2 - lane * groups_, row, word % 2)[passes_.digit_slot(static_cast<int>(lane))];
     };
   }
 
@@ -220,26 +243,36 @@ class CpuEngine final : public MersenneEngine {
   Buffer<std::byte> memory_;
   std::byte* work_;
   Buffer<std::byte> operands_;
-  Buffer<std::byte> slots_;
+  Buffer<SavedDigit> slots_;
+  Buffer<SavedDigit> before_run_;
+  std::vector<Roundoff> roundoffs_;  // By strip.
 };
+
+AnyCpuPasses passes_of(Isa set, mersenne::Engine engine) {
+  return engine == mersenne::Engine::exact ? MODULI_DISPATCH(set, exact_passes())
+                                           : MODULI_DISPATCH(set, double_passes());
+}
 
 }  // namespace
 
-LengthRules cpu_rules(Isa set) {
+LengthRules cpu_rules(Isa set, mersenne::Engine engine) {
   return std::visit(
-      [set]<class System>(const CpuPasses<System>* passes) {
-        return LengthRules{System::primes, System::prime_bits, shortest_line(passes->lanes),
-                           first_exponent(set), 1.06};
+      [&]<class System>(const CpuPasses<System>* passes) {
+        LengthRules rules{
+            engine, System::primes, 0, shortest_line(passes->lanes), first_exponent(set, engine), 1.06};
+        if constexpr (requires { System::prime_bits; }) rules.prime_bits = System::prime_bits;
+        return rules;
       },
-      MODULI_DISPATCH(set, mersenne_passes()));
+      passes_of(set, engine));
 }
 
-std::unique_ptr<MersenneEngine> cpu_engine(uint32_t exponent, const Modulated& length, Isa set) {
+std::unique_ptr<MersenneEngine> cpu_engine(uint32_t exponent, const Modulated& length, Isa set,
+                                           int thread_count) {
   return std::visit(
       [&]<class System>(const CpuPasses<System>* passes) -> std::unique_ptr<MersenneEngine> {
-        return std::make_unique<CpuEngine<System>>(exponent, length, *passes);
+        return std::make_unique<CpuEngine<System>>(exponent, length, *passes, thread_count);
       },
-      MODULI_DISPATCH(set, mersenne_passes()));
+      passes_of(set, length.engine));
 }
 
 }  // namespace moduli::detail::weighted

@@ -15,7 +15,7 @@ namespace moduli {
 namespace detail::weighted {
 
 /// The points, with lanes, as [column group][prime][row]: so a column pass works in place.
-/// At rest, a point's two digits take the places of its first two primes.
+/// At rest, a point's two digits take its parts' places, or where those are too narrow its first two primes'.
 template <class System>
 struct CpuJob {
   Plan<System> plan;
@@ -53,20 +53,24 @@ struct CpuPasses {
   int lanes;
   /// Where a lane's digit lies among its point's.
   int (*digit_slot)(int lane);
-  /// From digits to transformed columns.
-  void (*enter)(const Job& job, Strip strip);
+  /// From digits to transformed columns. On doubles it saves them, as [column group][row][word], unless that
+  /// is null.
+  void (*enter)(const Job& job, Strip strip, void* saved);
   /// `task` counts pair groups, and within them primes. The scratch holds two lines with lanes.
   void (*multiply_lines)(const Job& job, const LineTask& what, std::uint32_t task, void* scratch);
   /// From transformed columns to digits and, unless `rest`, back again but for the waiting groups.
-  void (*carry)(const Job& job, Strip strip, void* carries, const CarryTask& task);
+  /// Returns the roundoff.
+  double (*carry)(const Job& job, Strip strip, void* carries, const CarryTask& task);
   /// Into the waiting groups. For the strip at 0, each carry moves on a lane.
   void (*absorb)(const Job& job, Strip strip, const void* carries);
 };
 
-using AnyCpuPasses = std::variant<const CpuPasses<Primes31>*, const CpuPasses<Primes47>*>;
+using AnyCpuPasses =
+    std::variant<const CpuPasses<Primes31>*, const CpuPasses<Primes47>*, const CpuPasses<Doubles>*>;
 
 }  // namespace detail::weighted
 
-MODULI_DECLARE_PER_ISA(detail::weighted::AnyCpuPasses mersenne_passes();)
+MODULI_DECLARE_PER_ISA(detail::weighted::AnyCpuPasses exact_passes();
+                       detail::weighted::AnyCpuPasses double_passes();)
 
 }  // namespace moduli

@@ -1,5 +1,6 @@
 // The stages that both passes are made of. Every lane runs the same scalar transform: on its own column in a
-// column pass, and on its own pair of lines in a line pass.
+// column pass, and on its own pair of lines in a line pass. The including file has defined the number
+// type, Field, so all of this is its own.
 #pragma once
 
 #include "mersenne/cpu_lanes.hpp"
@@ -7,6 +8,7 @@
 #include "moduli/core/weighted/leaves.hpp"
 
 namespace moduli::MODULI_ISA::mersenne {
+namespace {
 
 using namespace detail::weighted;  // NOLINT(google-build-using-namespace): all of it is used.
 using std::size_t;
@@ -79,7 +81,5 @@ MODULI_INLINE void prefetch(const Points* point) {
   }
 }
 
-/// The line pass, of cpu_lines.cpp.
-void multiply_lines(const Job& job, const LineTask& what, uint32_t task, void* scratch);
-
+}  // namespace
 }  // namespace moduli::MODULI_ISA::mersenne

@@ -51,7 +51,7 @@ Shape choose_shape(uint32_t points, const Gpu& gpu) {
   constexpr uint32_t most_rows = 1024;
   constexpr uint32_t longest_line = 4096;
   for (uint32_t lines_per_row = 1;; lines_per_row *= 8) {
-    uint32_t line = cuda_rules.shortest_line;
+    uint32_t line = cuda_rules(mersenne::Engine::exact).shortest_line;
     uint32_t rows = points / lines_per_row / line;
     for (; 2 * rows >= line && rows >= 32 && rows % 16 == 0; line *= 2, rows /= 2) {
       if (line == longest_line || line_bytes(2 * line) > gpu.block_bytes) break;
@@ -89,7 +89,7 @@ using Owned = std::unique_ptr<std::remove_pointer_t<Handle>, Destroyer<Destroy>>
 class CudaEngine final : public MersenneEngine {
  public:
   CudaEngine(uint32_t exponent, const Modulated& length, Device device)
-      : MersenneEngine(exponent, length.length.words, device) {
+      : MersenneEngine(exponent, {length.length.words, length.engine}, device) {
     const DeviceScope scope(device);
     const int shared_bytes = attribute(device, cudaDevAttrMaxSharedMemoryPerBlockOptin);
     geometry_ = choose_geometry(length.length.words / 2,
@@ -287,6 +287,8 @@ class CudaEngine final : public MersenneEngine {
 
 }  // namespace
 }  // namespace cuda
+
+mersenne::Engine quickest_cuda_engine(Device /*device*/) { return mersenne::Engine::exact; }
 
 std::unique_ptr<MersenneEngine> cuda_engine(std::uint32_t exponent, const Modulated& length, Device device) {
   return std::make_unique<cuda::CudaEngine>(exponent, length, device);

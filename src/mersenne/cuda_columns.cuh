@@ -33,7 +33,7 @@ class Tile {
       const Stage& stage = stages.at[level];
       const uint32_t stride = stage.stride << job_.tile_shift;
       if (level == 0) {
-        with_radix<MODULI_ROOT_RADICES>(stage.radix, [&](auto radix) {
+        with_root_radix<Primes31>(stage.radix, [&](auto radix) {
           run_stage<D, radix.value>(f, shared, shared, points_, stride, NoTwiddles{});
         });
       } else if (level + 1 < stages.count) {
@@ -52,6 +52,7 @@ class Tile {
   __device__ void to_digits(std::int64_t* outgoing, int parity) const {
     const Field fields[primes] = {Field(plan_.constants[0]), Field(plan_.constants[1]),
                                   Field(plan_.constants[2])};
+    Watch<Field> watch;
     const Finish finish = job_.script->current;
     // Of the addend's word among the words of this thread's cells.
     const uint32_t addend_word = finish.addend.word - (2 * first_column_ + cell_words * cell_in_row_);
@@ -68,7 +69,7 @@ class Tile {
             const Place place(plan_.sizes, row_weight, columns[w]);
             const uint32_t residues[primes] = {word(cell[0], w), word(cell[1], w), word(cell[2], w)};
             if (row == finish.addend.row && addend_word == w) carry += finish.addend.value;
-            digits[w] = place.digit(place.unweigh(fields, residues, row_weight, columns[w]), carry);
+            digits[w] = place.digit(place.unweigh(fields, residues, row_weight, columns[w], watch), carry);
           }
           if (outgoing != nullptr && cell_in_row_ == cells_per_row() - 1) {
             static_cast<volatile std::int64_t*>(outgoing)[row] = 2 * carry + parity;

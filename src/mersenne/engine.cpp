@@ -1,15 +1,78 @@
-// Chooses the device, the length and the engine.
+// Chooses the device, the engine and the length.
 #include "mersenne/engine.hpp"
 
 #include <stdexcept>
 #include <string>
 
 #include "mersenne/costs.hpp"
-#include "moduli/mersenne.hpp"
 
 namespace moduli {
 
-std::uint32_t detail::checked_exponent(std::uint64_t exponent) {
+using mersenne::Engine;
+
+namespace detail {
+namespace {
+
+using weighted::LengthRules;
+using weighted::Modulated;
+
+// Everything that decides an engine but its length.
+struct Maker {
+  std::uint32_t exponent;
+  Device device;
+  Isa set;
+  int thread_count;
+  Steps steps;
+
+  [[nodiscard]] LengthRules rules(Engine engine) const {
+    LengthRules found = device.is_cuda() ? weighted::cuda_rules(engine) : weighted::cpu_rules(set, engine);
+    found.gain = steps == Steps::scaled ? 3 : 1;
+    return found;
+  }
+
+  [[nodiscard]] std::unique_ptr<MersenneEngine> make(const std::optional<Modulated>& length) const {
+    if (!length) return schoolbook_engine(exponent);
+    if constexpr (MODULI_CUDA) {
+      if (device.is_cuda()) return weighted::cuda_engine(exponent, *length, device);
+    }
+    return weighted::cpu_engine(exponent, *length, set, thread_count);
+  }
+
+  // The next length. A residue that is too much for that one too is no random one, and gets the exact engine.
+  [[nodiscard]] Successor successor(std::uint32_t first_words) const {
+    return [*this, first_words](const MersenneEngine& failed) {
+      const auto longer = failed.words() == first_words
+                              ? quickest_length(rules(Engine::doubles), exponent, first_words + 1)
+                              : std::nullopt;
+      return make(longer ? longer : quickest_length(rules(Engine::exact), exponent));
+    };
+  }
+};
+
+Modulated named_length(const LengthRules& rules, std::uint32_t exponent, std::uint32_t words) {
+  for (const Modulated& found : all_lengths(rules)) {
+    const mersenne::Length& length = found.length;
+    if (length.words == words && length.smallest_exponent <= exponent &&
+        exponent <= length.largest_exponent) {
+      return found;
+    }
+  }
+  const auto quickest = quickest_length(rules, exponent);
+  throw std::invalid_argument(
+      "no transform of " + std::to_string(words) + " words takes the exponent " + std::to_string(exponent) +
+      ": use " + (quickest ? std::to_string(quickest->length.words) + " or " : "") + "the default");
+}
+
+Engine quickest_engine(Device device) {
+  if constexpr (MODULI_CUDA) {
+    if (device.is_cuda()) return weighted::quickest_cuda_engine(device);
+  }
+  return Engine::doubles;
+}
+
+}  // namespace
+
+std::uint32_t checked_exponent(std::uint64_t exponent) {
   if (exponent < 2 || exponent > mersenne::max_exponent) {
     throw std::invalid_argument("the exponent " + std::to_string(exponent) +
                                 " is out of range: use one from 2 to 2^31");
@@ -17,35 +80,48 @@ std::uint32_t detail::checked_exponent(std::uint64_t exponent) {
   return static_cast<std::uint32_t>(exponent);
 }
 
-namespace mersenne {
-namespace {
-
-namespace weighted = detail::weighted;
-
-weighted::LengthRules rules_of(Device device, Isa set) {
-  return device.is_cuda() ? weighted::cuda_rules : weighted::cpu_rules(set);
+std::unique_ptr<MersenneEngine> make_engine(std::uint32_t exponent, const mersenne::SquarerOptions& options,
+                                            Steps steps) {
+  require(options.device);
+  const Maker maker{exponent, options.device, isa(), threads(), steps};
+  const Engine engine = options.engine  ? *options.engine
+                        : options.words ? Engine::exact
+                                        : quickest_engine(options.device);
+  const LengthRules rules = maker.rules(engine);
+  auto made = maker.make(options.words ? named_length(rules, exponent, *options.words)
+                                       : quickest_length(rules, exponent));
+  if (made->length().engine == Engine::exact) return made;
+  Successor safer = maker.successor(made->words());
+  return guarded(std::move(made), std::move(safer));
 }
 
-weighted::Modulated named_length(const weighted::LengthRules& rules, std::uint32_t exponent,
-                                 std::uint32_t words) {
-  for (const weighted::Modulated& found : weighted::all_lengths(rules)) {
-    const Length& length = found.length;
-    if (length.words == words && length.smallest_exponent <= exponent &&
-        exponent <= length.largest_exponent) {
-      return found;
-    }
+std::unique_ptr<MersenneEngine> engine_for(std::uint32_t exponent, const Wishes& wishes,
+                                           std::uint64_t products, MersenneEngine::Room room, Steps steps) {
+  const auto on = [&](Device chosen) {
+    auto engine = make_engine(exponent, {.device = chosen, .engine = wishes.engine}, steps);
+    engine->reserve(room);
+    return engine;
+  };
+  const Device first = wishes.device ? *wishes.device : mersenne::fastest_device(exponent, products);
+  try {
+    return on(first);
+  } catch (const OutOfMemory&) {
+    if (wishes.device || !first.is_cuda()) throw;
+    return on(Device::cpu());  // Nobody asked for the GPU, and other work has filled it.
   }
-  const auto quickest = weighted::quickest_length(rules, exponent);
-  throw std::invalid_argument(
-      "no transform of " + std::to_string(words) + " words takes the exponent " + std::to_string(exponent) +
-      ": use " + (quickest ? std::to_string(quickest->length.words) + " or " : "") + "the default");
 }
 
-}  // namespace
+}  // namespace detail
 
-std::vector<Length> lengths(Device device) {
+namespace mersenne {
+
+std::string_view to_string(Engine engine) { return engine == Engine::exact ? "exact" : "doubles"; }
+
+std::vector<Length> lengths(Device device, Engine engine) {
   std::vector<Length> list;
-  for (const auto& found : weighted::all_lengths(rules_of(device, isa()))) list.push_back(found.length);
+  for (const auto& found :
+       all_lengths(detail::Maker{0, device, isa(), 1, detail::Steps::plain}.rules(engine)))
+    list.push_back(found.length);
   return list;
 }
 
@@ -57,39 +133,4 @@ Device fastest_device(std::uint64_t exponent, std::uint64_t squarings) {
 }
 
 }  // namespace mersenne
-
-namespace detail {
-
-std::unique_ptr<MersenneEngine> make_engine(std::uint32_t exponent, Device device, Steps steps,
-                                            std::optional<std::uint32_t> words) {
-  require(device);
-  const Isa set = isa();
-  weighted::LengthRules rules = mersenne::rules_of(device, set);
-  rules.gain = steps == Steps::scaled ? 3 : 1;
-  const std::optional<weighted::Modulated> length =
-      words ? mersenne::named_length(rules, exponent, *words) : weighted::quickest_length(rules, exponent);
-  if (!length) return schoolbook_engine(exponent);
-  if constexpr (MODULI_CUDA) {
-    if (device.is_cuda()) return weighted::cuda_engine(exponent, *length, device);
-  }
-  return weighted::cpu_engine(exponent, *length, set);
-}
-
-std::unique_ptr<MersenneEngine> engine_for(std::uint32_t exponent, std::optional<Device> device,
-                                           std::uint64_t products, MersenneEngine::Room room, Steps steps) {
-  const auto on = [&](Device chosen) {
-    auto engine = make_engine(exponent, chosen, steps);
-    engine->reserve(room);
-    return engine;
-  };
-  const Device first = device ? *device : mersenne::fastest_device(exponent, products);
-  try {
-    return on(first);
-  } catch (const OutOfMemory&) {
-    if (device || !first.is_cuda()) throw;
-    return on(Device::cpu());  // Nobody asked for the GPU, and other work has filled it.
-  }
-}
-
-}  // namespace detail
 }  // namespace moduli

@@ -4,6 +4,7 @@
 #include <algorithm>
 #include <array>
 #include <cstdint>
+#include <functional>
 #include <memory>
 #include <optional>
 #include <span>
@@ -41,13 +42,18 @@ class MersenneEngine {
     std::size_t operands, slots;
   };
 
-  MersenneEngine(std::uint32_t exponent, std::uint32_t words, Device device)
-      : exponent_(exponent), words_(words), device_(device) {}
+  struct Transform {
+    std::uint32_t words = 0;  ///< 0 if there is none.
+    mersenne::Engine engine = mersenne::Engine::exact;
+  };
+
+  MersenneEngine(std::uint32_t exponent, Transform length, Device device)
+      : exponent_(exponent), length_(length), device_(device) {}
   virtual ~MersenneEngine() = default;
 
   [[nodiscard]] std::uint32_t exponent() const { return exponent_; }
-  /// The transform's length, or 0 if there is none.
-  [[nodiscard]] std::uint32_t words() const { return words_; }
+  [[nodiscard]] Transform length() const { return length_; }
+  [[nodiscard]] std::uint32_t words() const { return length_.words; }
   [[nodiscard]] Device device() const { return device_; }
 
   virtual void set(std::span<const std::uint64_t> limbs) = 0;
@@ -55,6 +61,13 @@ class MersenneEngine {
   virtual void get(std::span<std::uint64_t> limbs) const = 0;
   /// From 1 to longest_run steps. Each run costs about half a step extra.
   virtual void run(std::span<const Step> steps) = 0;
+
+  /// On doubles: the last run's largest distance of a word from a whole number, and a way back to before that
+  /// run.
+  [[nodiscard]] virtual double roundoff() const { return 0; }
+  virtual void undo() {}
+  /// Moves to a longer length or to the exact engine, if there is such a choice.
+  virtual void take_more_care() {}
 
   /// x becomes an operand, and must be set or loaded before its next use.
   virtual void keep(int operand) = 0;
@@ -81,20 +94,32 @@ class MersenneEngine {
   }
   void multiply(int operand) { run(std::array{Step{.by = operand}}); }
 
+ protected:
+  void change_length(Transform length) { length_ = length; }
+
  private:
   std::uint32_t exponent_;
-  std::uint32_t words_;
+  Transform length_;
   Device device_;
 };
 
-/// With the quickest length, unless one is named.
-std::unique_ptr<MersenneEngine> make_engine(std::uint32_t exponent, Device device, Steps steps = Steps::plain,
-                                            std::optional<std::uint32_t> words = {});
+/// Its results are exact, whichever engine it is.
+std::unique_ptr<MersenneEngine> make_engine(std::uint32_t exponent, const mersenne::SquarerOptions& options,
+                                            Steps steps = Steps::plain);
 
-/// On that device, or else on the fastest for so many products that has the memory.
-std::unique_ptr<MersenneEngine> engine_for(std::uint32_t exponent, std::optional<Device> device,
+struct Wishes {
+  std::optional<Device> device = {};
+  std::optional<mersenne::Engine> engine = {};
+};
+
+/// With no wish for a device, on the fastest for so many products that has the memory.
+std::unique_ptr<MersenneEngine> engine_for(std::uint32_t exponent, const Wishes& wishes,
                                            std::uint64_t products, MersenneEngine::Room room,
                                            Steps steps = Steps::plain);
+
+/// Makes the engine to go on with.
+using Successor = std::function<std::unique_ptr<MersenneEngine>(const MersenneEngine& failed)>;
+std::unique_ptr<MersenneEngine> guarded(std::unique_ptr<MersenneEngine> first, Successor safer);
 
 /// Returns the exponent, or throws if it is out of range.
 std::uint32_t checked_exponent(std::uint64_t exponent);
@@ -103,11 +128,19 @@ std::unique_ptr<MersenneEngine> schoolbook_engine(std::uint32_t exponent);
 
 namespace weighted {
 
-LengthRules cpu_rules(Isa set);
-std::unique_ptr<MersenneEngine> cpu_engine(std::uint32_t exponent, const Modulated& length, Isa set);
+LengthRules cpu_rules(Isa set, mersenne::Engine engine);
+std::unique_ptr<MersenneEngine> cpu_engine(std::uint32_t exponent, const Modulated& length, Isa set,
+                                           int thread_count);
 
-inline constexpr LengthRules cuda_rules{
-    .primes = 3, .prime_bits = 31, .shortest_line = 16, .first_exponent = 0, .odd_cost = 1.14};
+constexpr LengthRules cuda_rules(mersenne::Engine engine) {
+  return {.engine = engine,
+          .primes = 3,
+          .prime_bits = 31,
+          .shortest_line = 16,
+          .first_exponent = 0,
+          .odd_cost = 1.14};
+}
+mersenne::Engine quickest_cuda_engine(Device device);
 std::unique_ptr<MersenneEngine> cuda_engine(std::uint32_t exponent, const Modulated& length, Device device);
 
 }  // namespace weighted

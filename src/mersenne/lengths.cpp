@@ -10,21 +10,29 @@
 namespace moduli::detail::weighted {
 namespace {
 
-constexpr std::array<std::uint32_t, 5> odd_parts = {1, 3, 5, 7, 9};
+using mersenne::Engine;
 
-// Above any length in use: 2^26 words take the largest exponent with either set of primes.
-constexpr std::uint32_t word_limit = 1U << 27;
+// The exact fields' sums have no room for the last three, with which no length is an eighth above the one
+// before.
+constexpr std::array<std::uint32_t, 8> odd_parts = {1, 3, 5, 7, 9, 11, 13, 15};
+constexpr std::size_t exact_odd_parts = 5;
+
+// Above any length in use.
+constexpr std::uint32_t word_limit = 1U << 28;
 
 // Word j of a square is at most 2^(2p/N - 2) times the sum of 4^(phase / N) over all words, by
 // Cauchy-Schwarz, and that sum is below N times the integral of 4^x on [0, 1], 2.1641. The rest is margin
 // for the absorbing words' excess, the lower primes' remainders and the rounding of the logarithms.
 constexpr double growth = 2.17;
 
+// Fitted to `bench_roundoff`: see docs/mersenne.md for the margin.
+double most_bits_in_doubles(std::uint32_t words) { return 24.27 - 0.268 * std::log2(words); }
+
 std::vector<std::uint32_t> candidate_words(const LengthRules& rules) {
   const std::uint32_t unit = 2 * 8 * rules.shortest_line;
   std::vector<std::uint32_t> candidates;
-  for (const std::uint32_t odd : odd_parts) {
-    for (std::uint32_t words = unit * std::max(odd, 2U); words < word_limit; words *= 2) {
+  for (std::size_t i = 0; i < (rules.engine == Engine::exact ? exact_odd_parts : odd_parts.size()); ++i) {
+    for (std::uint32_t words = unit * std::max(odd_parts[i], 2U); words < word_limit; words *= 2) {
       candidates.push_back(words);
     }
   }
@@ -34,19 +42,25 @@ std::vector<std::uint32_t> candidate_words(const LengthRules& rules) {
 
 std::optional<Modulated> modulate(const LengthRules& rules, std::uint32_t words) {
   const std::uint64_t points = words / 2;
-  Modulated found{};
-  double product_bits = 0;
-  for (std::uint64_t k = (std::uint64_t{1} << rules.prime_bits) / points;
-       std::ssize(found.primes) < rules.primes; --k) {
-    if (k == 0) return std::nullopt;
-    if (const std::uint64_t q = k * points - 1; is_prime(q)) {
-      found.primes.push_back(q);
-      product_bits += std::log2(static_cast<double>(q));
+  Modulated found{.engine = rules.engine};
+  double most_bits = most_bits_in_doubles(words);
+  if (rules.engine == Engine::exact) {
+    double product_bits = 0;
+    for (std::uint64_t k = (std::uint64_t{1} << rules.prime_bits) / points;
+         std::ssize(found.primes) < rules.primes; --k) {
+      if (k == 0) return std::nullopt;
+      if (const std::uint64_t q = k * points - 1; is_prime(q)) {
+        found.primes.push_back(q);
+        product_bits += std::log2(static_cast<double>(q));
+      }
     }
+    // A square's words must lie within half the primes' product of zero.
+    most_bits = (product_bits + 1 - std::log2(growth * words)) / 2;
   }
-  // A square's words must lie within half the primes' product of zero.
-  const double most_bits = (product_bits + 1 - std::log2(growth * rules.gain * words)) / 2;
-  const double fewest_bits = std::ceil(std::log2(9.0 * words) / 2);  // See absorbing_words.
+  most_bits -= std::log2(rules.gain) / 2;
+  // See absorbing_words. A word in doubles is below 2^50, which four of 13 bits can take.
+  const double fewest_bits =
+      std::min(std::ceil(std::log2(9.0 * words) / 2), rules.engine == Engine::exact ? 64.0 : 13);
   found.length = {words, static_cast<std::uint32_t>(fewest_bits * words),
                   static_cast<std::uint32_t>(std::min<double>(most_bits * words, mersenne::max_exponent))};
   return found;
@@ -63,14 +77,16 @@ std::vector<Modulated> all_lengths(const LengthRules& rules) {
   return lengths;
 }
 
-std::optional<Modulated> quickest_length(const LengthRules& rules, std::uint32_t exponent) {
+std::optional<Modulated> quickest_length(const LengthRules& rules, std::uint32_t exponent,
+                                         std::uint32_t least_words) {
   if (exponent < rules.first_exponent) return std::nullopt;
   std::vector<std::uint32_t> candidates = candidate_words(rules);
   std::ranges::sort(candidates, {}, [&](std::uint32_t words) {
     return std::has_single_bit(words) ? words : words * rules.odd_cost;
   });
+  constexpr std::uint32_t above_any_word = 48;  // Spares the search for primes.
   for (const std::uint32_t words : candidates) {
-    if (exponent / words > static_cast<std::uint32_t>(rules.primes * rules.prime_bits / 2)) continue;
+    if (words < least_words || exponent / words > above_any_word) continue;
     auto found = modulate(rules, words);
     if (!found || exponent > found->length.largest_exponent) continue;
     return exponent >= found->length.smallest_exponent ? found : std::nullopt;

@@ -55,18 +55,19 @@ void for_each_word(const WordSizes& sizes, std::uint32_t rows, const Visit& visi
   }
 }
 
-/// digit(row, word of the row) gives a std::int64_t&.
+/// digit(row, word of the row) gives a reference to an integer or a double.
 template <class Digit>
 void limbs_to_digits(std::span<const std::uint64_t> limbs, const WordSizes& sizes, std::uint32_t rows,
                      const Digit& digit) {
+  using Stored = std::remove_reference_t<decltype(digit(0, 0))>;
   std::int64_t carry = 0;
   for_each_word(sizes, rows, [&](std::uint32_t row, std::uint32_t word, std::uint64_t position, int bits) {
     const std::int64_t base = std::int64_t{1} << bits;
     const std::int64_t value = static_cast<std::int64_t>(bits_at(limbs, position) & (base - 1)) + carry;
     carry = value >= base / 2 ? 1 : 0;
-    digit(row, word) = value - carry * base;
+    digit(row, word) = static_cast<Stored>(value - carry * base);
   });
-  digit(0, 0) += carry;
+  digit(0, 0) += static_cast<Stored>(carry);
 }
 
 /// The limbs must be zero.
@@ -75,7 +76,7 @@ void digits_to_limbs(const Digit& digit, const WordSizes& sizes, std::uint32_t r
                      std::span<std::uint64_t> limbs) {
   std::int64_t carry = 0;
   for_each_word(sizes, rows, [&](std::uint32_t row, std::uint32_t word, std::uint64_t position, int bits) {
-    const std::int64_t value = digit(row, word) + carry;
+    const std::int64_t value = static_cast<std::int64_t>(digit(row, word)) + carry;
     carry = value >> bits;
     const u128 placed = static_cast<u128>(value - (carry << bits)) << position % 64;
     limbs[position / 64] |= static_cast<std::uint64_t>(placed);

@@ -1,15 +1,27 @@
-// The roots of unity in the field of one prime's complex numbers.
+// The roots of unity among one prime's complex numbers, or the true ones.
 #pragma once
 
 #include <algorithm>
 #include <array>
 #include <bit>
+#include <complex>
+#include <numbers>
 #include <vector>
 
 #include "mersenne/tables.hpp"
 #include "moduli/core.hpp"
 
 namespace moduli::detail::weighted {
+
+template <class System, class AnyRoots>
+void fill_radix_roots(const AnyRoots& roots, std::uint32_t points, PrimeConstants<System>& constants) {
+  constants.sqrt_half = roots.twiddle(points / 8).re;
+  for (int radix = 3; radix <= System::largest_radix; radix += 2) {
+    for (int j = 1; points % radix == 0 && 2 * j < radix; ++j) {
+      constants.odd_roots[odd_roots_start(radix) + j - 1] = roots.twiddle(points / radix * j);
+    }
+  }
+}
 
 /// Points are held times the radix.
 template <class System>
@@ -26,12 +38,7 @@ class Roots {
     const int low_bits = std::bit_width(points) / 2;
     low_ = powers(root, 1U << low_bits);
     high_ = powers(times(low_.back(), root), (points >> low_bits) + 1);
-    constants.sqrt_half = twiddle(points / 8).re;
-    for (const int radix : {3, 5, 7}) {
-      for (int j = 1; points % radix == 0 && 2 * j < radix; ++j) {
-        constants.odd_roots[odd_roots_start(radix) + j - 1] = twiddle(points / radix * j);
-      }
-    }
+    fill_radix_roots(*this, points, constants);
   }
 
   [[nodiscard]] typename Field::Factor prepare(std::uint64_t value) const {
@@ -86,6 +93,35 @@ class Roots {
   std::uint64_t radix_ = m_.reduce(System::radix);
   Field field_;
   std::vector<Point<Field>> low_, high_;
+};
+
+/// Each is a product of two in extended precision, and so is rounded only once.
+template <>
+class Roots<Doubles> {
+ public:
+  Roots(std::uint32_t points, PrimeConstants<Doubles>& constants) : low_bits_(std::bit_width(points) / 2) {
+    const auto root = [points](std::uint32_t exponent) {
+      return std::polar(1.0L, 2 * std::numbers::pi_v<long double> * exponent / points);
+    };
+    for (std::uint32_t i = 0; i < 1U << low_bits_; ++i) low_.push_back(root(i));
+    for (std::uint32_t i = 0; i <= points >> low_bits_; ++i) high_.push_back(root(i << low_bits_));
+    fill_radix_roots(*this, points, constants);
+  }
+
+  [[nodiscard]] Complex<double> point(std::uint32_t exponent) const {
+    const std::complex<long double>& a = low_[exponent & (low_.size() - 1)];
+    const std::complex<long double>& b = high_[exponent >> low_bits_];
+    return {static_cast<double>(a.real() * b.real() - a.imag() * b.imag()),
+            static_cast<double>(a.real() * b.imag() + a.imag() * b.real())};
+  }
+  [[nodiscard]] Complex<Prepared<double, 1>> twiddle(std::uint32_t exponent) const {
+    const Complex<double> z = point(exponent);
+    return {{{z.re}}, {{z.im}}};
+  }
+
+ private:
+  int low_bits_;
+  std::vector<std::complex<long double>> low_, high_;
 };
 
 }  // namespace moduli::detail::weighted

@@ -11,7 +11,7 @@ namespace {
 class Schoolbook final : public MersenneEngine {
  public:
   explicit Schoolbook(std::uint32_t exponent)
-      : MersenneEngine(exponent, 0, Device::cpu()),
+      : MersenneEngine(exponent, {}, Device::cpu()),
         value_(limb_count(exponent)),
         product_(2 * value_.size()) {}
 

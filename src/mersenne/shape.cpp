@@ -10,7 +10,7 @@ namespace {
 // Largest first, so that the stage with no twiddles is the one that would have had the most.
 std::vector<std::uint32_t> radices_of(std::uint32_t points) {
   std::vector<std::uint32_t> radices;
-  for (const std::uint32_t radix : {7, 5, 3, 8, 4, 2}) {
+  for (const std::uint32_t radix : {13, 11, 7, 5, 3, 8, 4, 2}) {
     for (; points % radix == 0; points /= radix) radices.push_back(radix);
   }
   return radices;

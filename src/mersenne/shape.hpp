@@ -41,8 +41,8 @@ struct Shape {
   [[nodiscard]] MODULI_FN std::uint32_t points() const { return rows() * columns(); }
 };
 
-/// `rows` is at least 16: 8 times a power of two times 1, 3, 5, 7 or 9. `lines_per_row` is a power of 8,
-/// and `line_points` a power of two from 16. Odd radices come first, so later strides are powers of two.
+/// `rows` is at least 16: 8 times a power of two times an odd number up to 15. `lines_per_row` is a power of
+/// 8, and `line_points` a power of two from 16. Odd radices come first, so later strides are powers of two.
 Shape make_shape(std::uint32_t rows, std::uint32_t lines_per_row, std::uint32_t line_points);
 
 /// Calls body(std::integral_constant<int, radix>), for a radix in the list.
@@ -52,7 +52,11 @@ MODULI_INLINE void with_radix(std::uint32_t radix, const Body& body) {
 }
 
 // The radices that make_shape uses.
-#define MODULI_ROOT_RADICES 8, 4, 2, 3, 5, 7
+template <class System, class Body>
+MODULI_INLINE void with_root_radix(std::uint32_t radix, const Body& body) {
+  with_radix<8, 4, 2, 3, 5, 7>(radix, body);
+  if constexpr (System::largest_radix > 7) with_radix<11, 13>(radix, body);
+}
 #define MODULI_COLUMN_RADICES 8, 4, 2, 3
 #define MODULI_LINE_RADICES 8, 4, 2
 

@@ -8,14 +8,15 @@
 namespace moduli::mersenne {
 
 Squarer::Squarer(Natural<std::uint64_t> exponent, const SquarerOptions& options)
-    : engine_(detail::make_engine(detail::checked_exponent(exponent), options.device, detail::Steps::plain,
-                                  options.words)) {}
+    : engine_(detail::make_engine(detail::checked_exponent(exponent), options)) {}
 
 Squarer::Squarer(Squarer&&) noexcept = default;
 Squarer& Squarer::operator=(Squarer&&) noexcept = default;
 Squarer::~Squarer() = default;
 
 Device Squarer::device() const { return engine_->device(); }
+
+Engine Squarer::engine() const { return engine_->length().engine; }
 
 std::uint32_t Squarer::words() const { return engine_->words(); }
 

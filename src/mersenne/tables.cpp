@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <array>
 #include <bit>
+#include <cmath>
 #include <vector>
 
 #include "mersenne/roots.hpp"
@@ -183,6 +184,50 @@ void fill_weights(Plan<System>& plan, int lanes, Weighing way, std::span<const u
   }
 }
 
+// Unlike a prime's, a column's weight on the way in is not halved.
+void fill_real_weights(Plan<Doubles>& plan, int lanes) {
+  const Shape& shape = plan.shape;
+  const uint64_t words = plan.sizes.words;
+  const auto weight = [&](uint64_t word, Weighing way, long double scale) {
+    const uint64_t phase = word * (words - plan.sizes.big_words) % words;
+    const long double power = static_cast<long double>(phase) / words;
+    return Weight<double, Doubles>{
+        {{static_cast<double>(scale * std::exp2(way == on_the_way_in ? power : -power))}},
+        static_cast<double>(phase)};
+  };
+  for (const Weighing way : {on_the_way_in, on_the_way_out, tripling}) {
+    for (uint64_t row = 0; row < shape.rows(); ++row) {
+      plan.row_weights[way][row] = weight(row * 2 * shape.columns(), way, way == tripling ? 3 : 1);
+    }
+  }
+  const uint32_t per_lane = 2 * shape.columns() / lanes;
+  for (const Weighing way : {on_the_way_in, on_the_way_out}) {
+    const long double scale =
+        way == on_the_way_in ? 1 : 0.25L / shape.points();  // From the leaves and the merges.
+    for (uint32_t word = 0; word < 2 * shape.columns(); ++word) {
+      put_lane(plan.column_weights[way], word % per_lane, lanes, static_cast<int>(word / per_lane),
+               weight(word, way, scale));
+    }
+  }
+}
+
+template <class System>
+void fill_exact_tables(Plan<System>& plan, int lanes, std::span<const uint64_t> primes,
+                       const std::vector<uint32_t>& pair_exponents) {
+  std::vector<Roots<System>> roots;
+  for (int i = 0; i < System::primes; ++i) {
+    roots.emplace_back(primes[i], plan.shape.points(), plan.constants[i]);
+    const Modulus<uint64_t> m(primes[i]);
+    uint64_t product = 1;
+    for (int j = i - 1; j >= 0; --j) {
+      product = m.mul(product, primes[j]);
+      plan.constants[i].garner[j] = roots[i].prepare(*m.inverse(product));
+    }
+    fill_twiddles(plan, lanes, i, roots[i], pair_exponents);
+  }
+  for (const Weighing way : {on_the_way_in, on_the_way_out}) fill_weights(plan, lanes, way, primes, roots);
+}
+
 }  // namespace
 
 template <class System>
@@ -191,6 +236,12 @@ Plan<System> outline_plan(uint32_t exponent, const Shape& shape, int lanes) {
   const uint32_t words = 2 * shape.points();
   plan.shape = shape;
   plan.sizes = {words, exponent / words, exponent % words};
+  const double base = std::ldexp(1, static_cast<int>(plan.sizes.small_bits));
+  plan.real_sizes = {1.0 * words,
+                     1.0 * plan.sizes.big_words,
+                     1.0 * words + plan.sizes.big_words,
+                     {base, 2 * base},
+                     {1 / base, 0.5 / base}};
   plan.pair_groups = (shape.pairs() + lanes - 1) / lanes;
   return plan;
 }
@@ -220,25 +271,22 @@ template <class System>
 void fill_tables(Plan<System>& plan, int lanes, std::span<const uint64_t> primes) {
   const std::vector<uint32_t> pair_exponents =
       pair_lines(plan.shape, {plan.pairs, std::size_t{plan.pair_groups} * lanes});
-  std::vector<Roots<System>> roots;
-  for (int i = 0; i < System::primes; ++i) {
-    roots.emplace_back(primes[i], plan.shape.points(), plan.constants[i]);
-    const Modulus<uint64_t> m(primes[i]);
-    uint64_t product = 1;
-    for (int j = i - 1; j >= 0; --j) {
-      product = m.mul(product, primes[j]);
-      plan.constants[i].garner[j] = roots[i].prepare(*m.inverse(product));
-    }
-    fill_twiddles(plan, lanes, i, roots[i], pair_exponents);
+  if constexpr (std::is_same_v<System, Doubles>) {
+    fill_twiddles(plan, lanes, 0, Roots<Doubles>(plan.shape.points(), plan.constants[0]), pair_exponents);
+    fill_real_weights(plan, lanes);
+  } else {
+    fill_exact_tables(plan, lanes, primes, pair_exponents);
   }
-  for (const Weighing way : {on_the_way_in, on_the_way_out}) fill_weights(plan, lanes, way, primes, roots);
 }
 
 template Plan<Primes31> outline_plan(uint32_t, const Shape&, int);
 template Plan<Primes47> outline_plan(uint32_t, const Shape&, int);
+template Plan<Doubles> outline_plan(uint32_t, const Shape&, int);
 template std::size_t place_tables(Plan<Primes31>&, int, std::byte*);
 template std::size_t place_tables(Plan<Primes47>&, int, std::byte*);
+template std::size_t place_tables(Plan<Doubles>&, int, std::byte*);
 template void fill_tables(Plan<Primes31>&, int, std::span<const uint64_t>);
 template void fill_tables(Plan<Primes47>&, int, std::span<const uint64_t>);
+template void fill_tables(Plan<Doubles>&, int, std::span<const uint64_t>);
 
 }  // namespace moduli::detail::weighted

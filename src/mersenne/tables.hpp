@@ -6,7 +6,7 @@
 #include <span>
 
 #include "mersenne/shape.hpp"
-#include "moduli/core/weighted/digits.hpp"
+#include "moduli/core/weighted/doubles.hpp"
 
 namespace moduli::detail::weighted {
 
@@ -26,6 +26,7 @@ struct Plan {
 
   Shape shape;
   WordSizes sizes;
+  RealSizes real_sizes;
   std::uint32_t pair_groups;
   PrimeConstants<System> constants[System::primes];
   LinePair* pairs;                         // The last is repeated to fill its group.
@@ -34,6 +35,15 @@ struct Plan {
   Scalar* leaf_seeds;                      // Point [prime][pair group][block]
   Weight<Scalar, System>* row_weights[3];  // [Weighing][row]
   Scalar* column_weights[2];               // Weight [Weighing][column group][word of the point]
+
+  /// In the form that a WordPlace takes.
+  [[nodiscard]] MODULI_FN const auto& place_sizes() const {
+    if constexpr (std::is_same_v<System, Doubles>) {
+      return real_sizes;
+    } else {
+      return sizes;
+    }
+  }
 };
 
 /// A plan whose tables are not yet placed or filled.

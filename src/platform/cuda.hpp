@@ -12,6 +12,11 @@ void check(cudaError_t status);
 
 int attribute(Device device, cudaDeviceAttr which);
 
+/// Cards made for graphics run doubles 32 or 64 times slower than floats.
+inline bool has_quick_doubles(Device device) {
+  return attribute(device, cudaDevAttrSingleToDoublePrecisionPerfRatio) <= 4;
+}
+
 /// Makes a GPU current, and puts back the caller's at the end of the scope.
 class DeviceScope {
  public:

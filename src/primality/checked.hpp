@@ -36,7 +36,7 @@ class LastGood {
     failures_in_a_row_ = 0;
   }
 
-  void fail(const MersenneEngine& engine, const Supervisor& supervisor) {
+  void fail(MersenneEngine& engine, const Supervisor& supervisor) {
     constexpr int most_in_a_row = 8;
     ++errors_;
     const std::string where = "M" + std::to_string(engine.exponent()) + " on " + to_string(engine.device());
@@ -44,6 +44,8 @@ class LastGood {
       throw mersenne::HardwareFault(where + " failed " + std::to_string(most_in_a_row) +
                                     " checks in a row: the hardware is at fault, so use another device");
     }
+    // The same steps again would repeat a roundoff that went unseen.
+    if (failures_in_a_row_ > 1) engine.take_more_care();
     supervisor.tell(where + " failed a check: going back to step " + std::to_string(iteration_));
   }
 

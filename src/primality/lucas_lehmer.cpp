@@ -16,7 +16,7 @@ TestResult lucas_lehmer(Natural<std::uint64_t> exponent, const TestOptions& opti
     detail::run_unchecked(result, 4, -2, std::min(*options.iterations, total), stage, options);
   } else if (!result.exponent_factor) {
     detail::Supervisor supervisor = detail::supervise(detail::job_name(exponent, "ll"), stage, options);
-    const auto engine = detail::engine_for(result.exponent, options.device, total, {});
+    const auto engine = detail::engine_for(result.exponent, {options.device, options.engine}, total, {});
     std::random_device random;
     const detail::ChainEnd end =
         detail::checked_lucas_lehmer(*engine, supervisor, random() % result.exponent);

@@ -42,7 +42,7 @@ TestResult prp(std::uint64_t exponent, const mersenne::TestOptions& options, con
     run_unchecked(result, 3, 0, std::min(*options.iterations, exponent), stage, options);
   } else if (result.status == Status::partial) {
     Supervisor supervisor = supervise(job_name(exponent, "prp"), stage, options);
-    const auto engine = engine_for(result.exponent, options.device, exponent, gerbicz_room);
+    const auto engine = engine_for(result.exponent, {options.device, options.engine}, exponent, gerbicz_room);
     ChainEnd end = checked_squarings(*engine, supervisor, 3, exponent, milestones);
     result.errors = end.errors;
     judge_prp(result, *engine, std::move(end.residue), divisor);

@@ -44,12 +44,20 @@ TestResult decide(TestResult result, const TestOptions& options) {
 
   if (const std::optional<Pm1Bounds> bounds = best_pm1_bounds(p, bits, 1)) {
     Pm1Result found = pm1(p, *bounds,
-                          {options.device, options.progress, options.checkpoints, options.notice,
-                           options.stage, options.memory, true});
+                          {options.device,
+                           options.progress,
+                           options.checkpoints,
+                           options.notice,
+                           options.stage,
+                           options.memory,
+                           true,
+                           {},
+                           options.engine});
     result.method = Method::pm1;
     result.factors = std::move(found.factors);
     result.device = found.device;
     result.words = found.words;
+    result.engine = found.engine;
     if (!result.factors.empty()) return result;
   }
 

@@ -57,11 +57,12 @@ void record(TestResult& result, const MersenneEngine& engine, std::uint64_t iter
   result.iterations = iterations;
   result.device = engine.device();
   result.words = engine.words();
+  result.engine = engine.length().engine;
 }
 
 void run_unchecked(TestResult& result, std::uint64_t start, std::int32_t addend, std::uint64_t count,
                    std::string_view stage, const TestOptions& options) {
-  const auto engine = engine_for(result.exponent, options.device, count, {});
+  const auto engine = engine_for(result.exponent, {options.device, options.engine}, count, {});
   Supervisor supervisor = supervise({}, stage, options);
   set(*engine, start % ((std::uint64_t{1} << std::min(result.exponent, 63U)) - 1));
   for (std::uint64_t done = 0; done < count;) {

@@ -48,7 +48,7 @@ TEST_P(Pm1, FindsPublishedFactorsOfLargeExponents) {
 TEST(Pm1Test, EveryPairingCoversEachPrime) {
   test::SeededRandom random;
   for (const std::uint32_t n : {13, 17, 19, 31, 61, 89, 107, 127, 521, 607, 1279}) {
-    const auto engine = detail::make_engine(n, Device::cpu());
+    const auto engine = detail::make_engine(n, {});
     for (int round = 0; round < 60; ++round) {
       detail::Pairing pairing{std::array{2U, 6U, 18U, 30U, 210U, 420U}[random() % 6], {}};
       const std::uint32_t reach = pairing.wheel / 2 + random() % (2 * pairing.wheel);
@@ -98,7 +98,7 @@ TEST(Pm1Test, StopsAtANewFactorIfAsked) {
 }
 
 TEST(Pm1Test, KeepsWithinItsMemory) {
-  const auto engine = detail::make_engine(12251, Device::cpu(), detail::Steps::scaled);
+  const auto engine = detail::make_engine(12251, {}, detail::Steps::scaled);
   const std::uint64_t least = engine->bytes(detail::least_second_stage_room());
   for (const std::uint64_t bytes : {least, 3 * least, 20 * least}) {
     EXPECT_LE(engine->bytes(best_pairing(*engine, 1000, 30000, bytes)->room()), bytes);

@@ -1,90 +1,117 @@
-// The transform's formulas assume nothing of their number type that complex doubles lack.
-#include <gtest/gtest.h>
+// The guard around doubles.
+#include <gmock/gmock.h>
 
-#include <cmath>
-#include <numbers>
-#include <vector>
-
-#include "moduli/core/weighted/leaves.hpp"
+#include "mersenne/residue.hpp"
+#include "moduli/core/weighted/doubles.hpp"
+#include "support/backends.hpp"
 #include "support/seed.hpp"
 
-namespace moduli::detail::weighted {
+namespace moduli::detail {
 namespace {
 
-struct Doubles {
-  using Word = double;
-  using Factor = Prepared<double, 1>;
-  struct {
-    Factor sqrt_half;
-    Complex<Factor> odd_roots[odd_root_count];
-  } constants;
+using mersenne::Engine;
+using mersenne::Length;
 
-  static double add(double a, double b) { return a + b; }
-  static double sub(double a, double b) { return a - b; }
-  static double lift(double x) { return x; }
-  static double mul(double x, Factor f) { return x * f.part[0]; }
-  static double dot(double x, Factor f, double y, Factor g) { return mul(x, f) + mul(y, g); }
-  static double dot_minus(double x, Factor f, double y, Factor g) { return dot(x, f, -y, g); }
-  static Factor factor(double x) { return {{x}}; }
-  static constexpr auto loose_add = add;
-  static constexpr auto loose_sub = sub;
-  static constexpr auto settle = lift;
+class OnDoubles : public test::BackendTest {
+ protected:
+  OnDoubles() { numbers_.seed(random_()); }
+
+  static Length length_of(std::uint32_t words) {
+    const std::vector<Length> all = lengths(device(), Engine::doubles);
+    return *std::find_if(all.begin(), all.end(),
+                         [words](const Length& length) { return length.words == words; });
+  }
+
+  // Of the lengths in (2^low, 2^high].
+  void check_lengths(int low, int high) {
+    if (high > 18 && !test::long_run()) GTEST_SKIP() << "needs ./test --long";
+    for (const Length& length : lengths(device(), Engine::doubles)) {
+      if (length.words <= 1U << low || length.words > 1U << high) continue;
+      for (const std::uint32_t p : {length.smallest_exponent, length.largest_exponent}) {
+        const auto engine = make_engine(p, {device(), length.words, Engine::doubles});
+        mpz_class x = numbers_.get_z_bits(p);
+        set(*engine, x);
+        engine->square(2, -2);
+        for (int i = 0; i < 2; ++i) {
+          x = x * x - 2;
+          x = ((x & mersenne_number(p)) + (x >> p)) % mersenne_number(p);
+        }
+        EXPECT_TRUE(get(*engine) == x) << p;
+        EXPECT_EQ(engine->words(), length.words) << p;
+        // A full length is neither near the limit nor wasteful.
+        if (p == length.largest_exponent && p != mersenne::max_exponent) {
+          EXPECT_THAT(engine->roundoff(), testing::AllOf(testing::Gt(0.05), testing::Lt(0.37))) << p;
+        }
+      }
+    }
+  }
+
+  test::SeededRandom random_;
+  gmp_randclass numbers_{gmp_randinit_default};
 };
+MODULI_ON_EVERY_BACKEND(OnDoubles);
 
-Complex<double> turn(double fraction) {
-  return {std::cos(2 * std::numbers::pi * fraction), std::sin(2 * std::numbers::pi * fraction)};
+TEST_P(OnDoubles, EveryLengthTo2To18) { check_lengths(0, 18); }
+TEST_P(OnDoubles, EveryLengthTo2To23) { check_lengths(18, 23); }
+TEST_P(OnDoubles, EveryLongerLength) { check_lengths(23, 31); }
+
+TEST_P(OnDoubles, NoLengthIsMuchAboveTheOneBefore) {
+  std::uint32_t covered = 60'000;
+  for (const Length& length : lengths(device(), Engine::doubles)) {
+    if (length.largest_exponent < covered) continue;
+    EXPECT_LE(length.smallest_exponent, covered);
+    EXPECT_LT(length.largest_exponent, 1.125 * covered);
+    covered = length.largest_exponent;
+  }
+  EXPECT_EQ(covered, mersenne::max_exponent);
 }
 
-template <Direction D, int R>
-void root_stage(const Doubles& f, Complex<double> (&blocks)[R][leaf_radix]) {
-  for (int j = 0; j < leaf_radix; ++j) {
-    Complex<double> x[R];
-    for (int k = 0; k < R; ++k) x[k] = blocks[k][j];
-    step<D>(f, x, NoTwiddles{});
-    for (int k = 0; k < R; ++k) blocks[k][j] = x[k];
-  }
+TEST_P(OnDoubles, TakesALongerLengthAndKeepsItsOperands) {
+  const Length length = length_of(16384);
+  const std::uint32_t p = length.largest_exponent;
+  const mpz_class number = mersenne_number(p);
+  const auto engine = make_engine(p, {device(), length.words, Engine::doubles});
+  engine->reserve({2, 2});
+  const mpz_class operand = numbers_.get_z_bits(p);
+  set(*engine, operand);
+  engine->save(1);
+  engine->keep(1);
+  mpz_class x = numbers_.get_z_bits(p);
+  set(*engine, x);
+  // This length has no room for tripling.
+  engine->run(std::array{Step{}, Step{.tripled = true}, Step{.by = 1}});
+  EXPECT_TRUE(get(*engine) == 3 * x * x * x * x * operand % number);
+  EXPECT_EQ(engine->length().engine, Engine::doubles);
+  EXPECT_GT(engine->words(), length.words);
+  engine->load(1);
+  EXPECT_TRUE(get(*engine) == operand);
 }
 
-// A whole cyclic square of 16 R words: a root stage of radix R, then the leaves.
-template <int R>
-void expect_cyclic_square() {
-  Doubles f{};
-  f.constants.sqrt_half = {{std::sqrt(0.5)}};
-  for (int j = 1; R % 2 != 0 && 2 * j < R; ++j) {
-    f.constants.odd_roots[odd_roots_start(R) + j - 1] = factor(f, turn(1.0 * j / R));
+// In a palindrome's square one word stands far above the rest, where its own rounding does not show.
+TEST_P(OnDoubles, IsExactOnPalindromesAndOnEqualDigits) {
+  const std::uint32_t words = 8192;
+  for (const std::uint32_t bits : {17, 18, 19, 20}) {
+    const std::uint32_t p = bits * words;
+    for (const bool equal : {false, true}) {
+      std::vector<std::int64_t> digits(words);
+      for (std::uint32_t i = 0; i < words / 2; ++i) {
+        const std::int64_t half = std::int64_t{1} << (bits - 1);
+        digits[i] = digits[words - 1 - i] =
+            equal ? half - 1 : static_cast<std::int64_t>(random_() % (2 * half)) - half;
+      }
+      mpz_class x;
+      for (const std::int64_t digit : digits) x = (x << bits) + digit;
+      if (x < 0) x += mersenne_number(p);
+      const auto engine = make_engine(p, {device(), words, Engine::doubles});
+      set(*engine, x);
+      engine->square(1);
+      EXPECT_TRUE(get(*engine) == x * x % mersenne_number(p)) << bits;
+      if (bits == 20 && equal) {
+        EXPECT_NE(engine->words(), words);
+      }
+    }
   }
-  constexpr int words = 2 * leaf_radix * R;
-  Complex<double> blocks[R][leaf_radix];
-  const auto word = [&blocks](int i) -> double& {
-    Complex<double>& point = blocks[i / 2 / leaf_radix][i / 2 % leaf_radix];
-    return i % 2 == 0 ? point.re : point.im;
-  };
-  test::SeededRandom random;
-  for (int i = 0; i < words; ++i) word(i) = static_cast<double>(random() % 2001) - 1000;
-  std::vector<double> expected(words);
-  for (int i = 0; i < words; ++i) {
-    for (int j = 0; j < words; ++j) expected[(i + j) % words] += word(i) * word(j);
-  }
-
-  root_stage<Direction::forward>(f, blocks);
-  for (int s = 0; 2 * s <= R; ++s) {
-    Complex<double> mirror[leaf_radix];
-    for (int j = 0; j < leaf_radix; ++j) mirror[j] = exchange_parts(blocks[(R - s) % R][j]);
-    leaf_block<Product::square>(f, blocks[s], mirror, turn(1.0 * s / (leaf_radix * R)), {});
-    for (int j = 0; j < leaf_radix; ++j) blocks[(R - s) % R][j] = exchange_parts(mirror[j]);
-  }
-  root_stage<Direction::inverse>(f, blocks);
-  for (int i = 0; i < words; ++i) EXPECT_NEAR(word(i) / (2 * words), expected[i], 1e-6) << R << " at " << i;
-}
-
-TEST(WeightedFormulas, SquareOnDoublesAtEveryRadix) {
-  expect_cyclic_square<2>();
-  expect_cyclic_square<3>();
-  expect_cyclic_square<4>();
-  expect_cyclic_square<5>();
-  expect_cyclic_square<7>();
-  expect_cyclic_square<8>();
 }
 
 }  // namespace
-}  // namespace moduli::detail::weighted
+}  // namespace moduli::detail

@@ -20,9 +20,12 @@ TEST_P(Engine, RunsRandomSteps) {
   test::SeededRandom random;
   gmp_randclass numbers(gmp_randinit_default);
   numbers.seed(random());
-  for (const std::uint32_t p : {2U, 61U, 64U, 127U, 1279U, 4423U, 11213U, 44497U, 216091U, 756839U}) {
+  constexpr std::array exponents = {2U, 61U, 64U, 127U, 1279U, 4423U, 11213U, 44497U, 216091U, 756839U};
+  for (std::size_t turn = 0; turn < 2 * exponents.size(); ++turn) {
+    const std::uint32_t p = exponents.at(turn / 2);
+    const mersenne::Engine kind = turn % 2 == 0 ? mersenne::Engine::exact : mersenne::Engine::doubles;
     const mpz_class number = mersenne_number(p);
-    const auto engine = engine_for(p, device(), 0, {3, 2}, Steps::scaled);
+    const auto engine = engine_for(p, {device(), kind}, 0, {3, 2}, Steps::scaled);
     mpz_class operands[3];
     for (int i = 0; i < 3; ++i) {
       set(*engine, operands[i] = numbers.get_z_range(number));
@@ -60,7 +63,8 @@ TEST_P(Engine, TriplesTheLargestSquaresExactly) {
     if (length.words < 1024 || length.words > 4096) continue;
     for (std::uint32_t p = length.largest_exponent; p > length.largest_exponent - length.words;
          p -= length.words / 8) {
-      const auto engine = make_engine(p, device(), Steps::scaled);
+      const auto engine =
+          make_engine(p, {.device = device(), .engine = mersenne::Engine::exact}, Steps::scaled);
       const std::uint64_t words = engine->words();
       mpz_class x = mersenne_number(p);
       for (std::uint64_t word = 1; word <= words; ++word)

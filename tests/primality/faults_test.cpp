@@ -19,8 +19,8 @@ class FaultyEngine final : public MersenneEngine {
   using Spoil = std::function<void(std::uint64_t before, std::uint64_t after, mpz_class& x)>;
 
   FaultyEngine(Device device, Spoil spoil)
-      : MersenneEngine(p, 0, device),
-        sound_(engine_for(p, device, 0, gerbicz_room)),
+      : MersenneEngine(p, {}, device),
+        sound_(engine_for(p, {device}, 0, gerbicz_room)),
         spoil_(std::move(spoil)) {}
 
   void run(std::span<const Step> steps) override {

@@ -9,9 +9,7 @@ template <>
 std::unique_ptr<const GpuNtt<std::uint64_t>> make_gpu_ntt(const NttSpec<std::uint64_t>& spec, Device device) {
   using L = ScalarLanes<std::uint64_t>;
   if (auto transform = cuda::make_goldilocks_transform(spec, device)) return transform;
-  // Cards made for graphics run doubles 32 or 64 times slower than floats.
-  const bool quick_doubles = attribute(device, cudaDevAttrSingleToDoublePrecisionPerfRatio) <= 4;
-  if (quick_doubles && bit_length(spec.prime) <= DoubleArithmetic<L>::max_bits) {
+  if (has_quick_doubles(device) && bit_length(spec.prime) <= DoubleArithmetic<L>::max_bits) {
     return cuda::make_transform<DoubleArithmetic<L>>(spec, device);
   }
   return cuda::make_transform<ShoupArithmetic<L, 3, true>, ShoupArithmetic<L, 2>, MontgomeryArithmetic<L>>(

@@ -34,7 +34,7 @@ template <class Word, class Entry, int Parts>
 MODULI_INLINE Prepared<Word, Parts> spread(const Prepared<Entry, Parts>& entry) {
   Prepared<Word, Parts> lanes;
   MODULI_UNROLL
-  for (int i = 0; i < Parts; ++i) lanes.part[i] = Word{} + entry.part[i];
+  for (int i = 0; i < Parts; ++i) lanes.part[i] = entry.part[i] - Word{};  // 0 + x would be a real sum.
   return lanes;
 }
 
@@ -77,6 +77,23 @@ MODULI_INLINE void quarter_turn_butterfly(const Field& f, Point<Field>& a, Point
 template <class Field>
 MODULI_INLINE Point<Field> add(const Field& f, const Point<Field>& a, const Point<Field>& b) {
   return {f.add(a.re, b.re), f.add(a.im, b.im)};
+}
+
+/// Whether a product and a sum are one operation.
+template <class Field>
+inline constexpr bool fuses = requires(typename Field::Word x) {
+  Field::mul_add(x, x, x);
+};
+
+/// sum + x w, or sum - x w, for a tight sum and a loose x.
+template <class Field, class Word>
+MODULI_INLINE Word add_product(const Field& f, Word sum, bool minus, Word x,
+                               const typename Field::Factor& w) {
+  if constexpr (fuses<Field>) {
+    return Field::mul_add(minus ? -x : x, w.part[0], sum);
+  } else {
+    return minus ? f.sub(sum, f.mul(x, w)) : f.add(sum, f.mul(x, w));
+  }
 }
 
 template <class Field>

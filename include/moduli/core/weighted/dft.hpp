@@ -8,9 +8,9 @@
 
 namespace moduli::detail::weighted {
 
-/// Where a number type's `constants.odd_roots` keep w^1 to w^((R - 1) / 2), for R = 3, 5, 7.
+/// Where a number type's `constants.odd_roots` keep w^1 to w^((R - 1) / 2), for an odd R.
 MODULI_FN constexpr int odd_roots_start(int radix) { return (radix / 2) * (radix / 2 - 1) / 2; }
-inline constexpr int odd_root_count = odd_roots_start(9);
+MODULI_FN constexpr int odd_root_count(int largest_radix) { return odd_roots_start(largest_radix + 2); }
 
 template <class Field>
 MODULI_INLINE void dft4(const Field& f, Point<Field>& x0, Point<Field>& x1, Point<Field>& x2,
@@ -53,12 +53,11 @@ MODULI_INLINE typename Field::Word harmonic_sum(const Field& f, int k, const Ter
   if constexpr (R == 3) {
     return f.mul(term(1), magnitude(1));
   } else {
-    static_assert(R == 5 || R == 7);
-    const auto two = negative(2) ? f.dot_minus(term(1), magnitude(1), term(2), magnitude(2))
-                                 : f.dot(term(1), magnitude(1), term(2), magnitude(2));
-    if constexpr (R == 5) return two;
-    const auto third = f.mul(term(3), magnitude(3));
-    return negative(3) ? f.sub(two, third) : f.add(two, third);
+    auto sum = negative(2) ? f.dot_minus(term(1), magnitude(1), term(2), magnitude(2))
+                           : f.dot(term(1), magnitude(1), term(2), magnitude(2));
+    MODULI_UNROLL
+    for (int j = 3; j <= R / 2; ++j) sum = add_product(f, sum, negative(j), term(j), magnitude(j));
+    return sum;
   }
 }
 

@@ -20,7 +20,7 @@ struct PrimeConstants {
   Factor one;
   Factor sqrt_half;
   Factor garner[System::primes - 1];  // [j]: the inverse of the product of the primes from j to this one.
-  Complex<Factor> odd_roots[odd_root_count];
+  Complex<Factor> odd_roots[odd_root_count(System::largest_radix)];
 };
 
 /// A row's or a column's part of the weight, or of its inverse.
@@ -35,6 +35,16 @@ struct WordSizes {
   std::uint32_t small_bits;  // floor(p / N)
   std::uint32_t big_words;   // p mod N: a word with a lower phase has one bit more.
 };
+
+/// The same for doubles. The bases are a small word's, and then a big one's.
+struct RealSizes {
+  double words, big_words, wrapped_big_words;
+  double base[2], inverse_base[2];
+};
+
+/// What a number type notes of its words' rounding. An exact one has none.
+template <class Field>
+struct Watch {};
 
 /// The integer low + high 2^52.
 template <class Int>
@@ -58,13 +68,15 @@ class WordPlace {
  public:
   using Row = Weight<typename System::Scalar, System>;
   using Column = Weight<Word, System>;
+  using Value = LongInteger<Int>;
 
   MODULI_INLINE WordPlace(const WordSizes& sizes, const Row& row, const Column& column)
       : sizes_(sizes), phase_sum_(column.phase + row.phase) {}
 
   /// The word's value, from its loose residues. The column's weight undoes the transform's scale too.
   MODULI_INLINE LongInteger<Int> unweigh(const Field (&fields)[primes], const Word (&residues)[primes],
-                                         const Row& row, const Column& column) const {
+                                         const Row& row, const Column& column,
+                                         Watch<Field>& /*exact*/) const {
     Word mixed_radix[primes];
     MODULI_UNROLL
     for (int i = 0; i < primes; ++i) {

@@ -35,9 +35,12 @@ struct Lane32 {
 
 struct Primes31 {
   using Scalar = std::uint32_t;
+  using Digit = std::int64_t;
+  using SavedDigit = Digit;
   using ScalarField = Field31<Lane32>;
   static constexpr int primes = 3;
   static constexpr int prime_bits = 31;
+  static constexpr int largest_radix = 7;
   static constexpr int factor_parts = 1;
   static constexpr std::int64_t radix = std::int64_t{1} << 32;
   static constexpr std::int64_t digit_divisor = radix;  // from_integer divides by it.

@@ -24,9 +24,12 @@ struct Lane52 {
 
 struct Primes47 {
   using Scalar = std::uint64_t;
+  using Digit = std::int64_t;
+  using SavedDigit = Digit;
   using ScalarField = Field47<Lane52>;
   static constexpr int primes = 2;
   static constexpr int prime_bits = 47;
+  static constexpr int largest_radix = 7;
   static constexpr int factor_parts = 2;
   static constexpr std::int64_t radix = -(std::int64_t{1} << 52);
   static constexpr std::int64_t digit_divisor = 1;

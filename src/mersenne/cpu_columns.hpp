@@ -1,10 +1,12 @@
 // The column pass: the last stages of one squaring, its carries, and the first stages of the next.
+#pragma once
+
 #include <cstring>
+#include <type_traits>
 
-#include "mersenne/cpu_stages.hpp"
+#include "mersenne/cpu_lines.hpp"
 
-namespace moduli::MODULI_ISA {
-namespace mersenne {
+namespace moduli::MODULI_ISA::mersenne {
 namespace {
 
 template <Direction D>
@@ -23,7 +25,7 @@ void transform_columns(const Job& job, uint32_t group) {
       };
       const auto* powers = plan.shared_twiddles + prime * plan.shape.shared_twiddles + stage.first_twiddle;
       if (level == 0) {
-        with_radix<MODULI_ROOT_RADICES>(stage.radix, with(NoTwiddles{}));
+        with_root_radix<System>(stage.radix, with(NoTwiddles{}));
       } else {
         with_radix<MODULI_COLUMN_RADICES>(stage.radix, with(powers));
       }
@@ -46,17 +48,17 @@ class Words {
   MODULI_INLINE WordPlace<Field> place(uint32_t row, int word) const {
     return {sizes_, rows_[on_the_way_in][row], columns_[on_the_way_in][word]};
   }
-  MODULI_INLINE Int load_digit(uint32_t row, int word) const {
-    return load<Int>(data_ + word * pitch_ + row);
-  }
+  MODULI_INLINE Int load_digit(uint32_t row, int word) const { return load<Int>(digit_place(row, word)); }
   MODULI_INLINE void store_digit(uint32_t row, int word, Int digit) const {
-    store(data_ + word * pitch_ + row, digit);
+    store(digit_place(row, word), digit);
   }
-  MODULI_INLINE LongInteger<Int> unweigh(uint32_t row, int word, const WordPlace<Field>& place) const {
+  MODULI_INLINE auto unweigh(uint32_t row, int word, const WordPlace<Field>& place,
+                             Watch<Field>& watch) const {
     Word residues[primes];
     MODULI_UNROLL
     for (int i = 0; i < primes; ++i) residues[i] = part(i, row, word);
-    return place.unweigh(fields_, residues, rows_[on_the_way_out][row], columns_[on_the_way_out][word]);
+    return place.unweigh(fields_, residues, rows_[on_the_way_out][row], columns_[on_the_way_out][word],
+                         watch);
   }
   MODULI_INLINE void weigh(uint32_t row, int word, const WordPlace<Field>& place, Int digit) const {
     MODULI_UNROLL
@@ -73,7 +75,7 @@ class Words {
   MODULI_INLINE Words(const Job& job, size_t group, Weighing way_out,
                       std::integer_sequence<int, Prime...> /*primes*/)
       : fields_{Field(job.plan.constants[Prime])...},
-        sizes_(job.plan.sizes),
+        sizes_(job.plan.place_sizes()),
         data_(column_of(job, group, 0)),
         pitch_(job.column_pitch),
         rows_{job.plan.row_weights[0], job.plan.row_weights[way_out]},
@@ -85,31 +87,48 @@ class Words {
     return word == 0 ? point.re : point.im;
   }
 
+  MODULI_INLINE void* digit_place(uint32_t row, int word) const {
+    if constexpr (sizeof(Int) == sizeof(Word)) return &part(0, row, word);
+    return data_ + word * pitch_ + row;
+  }
+
   Field fields_[primes];
-  WordSizes sizes_;
+  std::remove_cvref_t<decltype(Job::plan.place_sizes())> sizes_;
   Points* data_;
   size_t pitch_;
   const WordPlace<Field>::Row* rows_[2];
   Columns columns_[2];
 };
 
-void enter(const Job& job, Strip strip) {
+MODULI_INLINE void save_digit(void* saved, size_t index, Int digit) {
+  System::Digit digits[lanes];
+  store(digits, digit);
+  auto* to = static_cast<System::SavedDigit*>(saved) + index * lanes;
+  for (int lane = 0; lane < lanes; ++lane) to[lane] = static_cast<System::SavedDigit>(digits[lane]);
+}
+
+void enter(const Job& job, Strip strip, void* saved) {
   for (uint32_t group = strip.first; group < strip.end; ++group) {
     const Words words(job, group);
     for (uint32_t row = 0, rows = job.plan.shape.rows(); row < rows; ++row) {
       const Int digits[2] = {words.load_digit(row, 0), words.load_digit(row, 1)};
       MODULI_UNROLL
-      for (int word = 0; word < 2; ++word) words.weigh(row, word, words.place(row, word), digits[word]);
+      for (int word = 0; word < 2; ++word) {
+        if (saved != nullptr) save_digit(saved, (size_t{group} * rows + row) * 2 + word, digits[word]);
+        words.weigh(row, word, words.place(row, word), digits[word]);
+      }
     }
     transform_columns<Direction::forward>(job, group);
   }
 }
 
 template <bool Rest>
-void carry_group(const Job& job, uint32_t group, Int* carries, const CarryTask& task, bool prefetch_next) {
+void carry_group(const Job& job, uint32_t group, Int* carries, const CarryTask& task, bool prefetch_next,
+                 Watch<Field>& so_far) {
+  Watch<Field> watch = so_far;
   const Words words(job, group, task.rows);
-  std::int64_t addends[2][lanes] = {};
-  addends[task.word][digit_slot(static_cast<int>(task.lane))] = task.value;
+  System::Digit addends[2][lanes] = {};
+  addends[task.word][digit_slot(static_cast<int>(task.lane))] = static_cast<System::Digit>(task.value);
   const uint32_t addend_row = group == task.group ? task.row : UINT32_MAX;
   const Points* next = prefetch_next ? column_of(job, group + 1, 0) : nullptr;
   for (uint32_t row = 0, rows = job.plan.shape.rows(); row < rows; ++row) {
@@ -117,7 +136,8 @@ void carry_group(const Job& job, uint32_t group, Int* carries, const CarryTask& 
       for (int i = 0; i < primes; ++i) prefetch(next++);
     }
     const WordPlace<Field> places[2] = {words.place(row, 0), words.place(row, 1)};
-    LongInteger<Int> values[2] = {words.unweigh(row, 0, places[0]), words.unweigh(row, 1, places[1])};
+    WordPlace<Field>::Value values[2] = {words.unweigh(row, 0, places[0], watch),
+                                         words.unweigh(row, 1, places[1], watch)};
     if (row == addend_row) [[unlikely]] {
       for (int word = 0; word < 2; ++word) values[word].low = values[word].low + load<Int>(addends[word]);
     }
@@ -133,20 +153,32 @@ void carry_group(const Job& job, uint32_t group, Int* carries, const CarryTask& 
     }
     carries[row] = carry;
   }
+  so_far = watch;
 }
 
-void carry(const Job& job, Strip strip, void* carries, const CarryTask& task) {
+template <class AnyWatch>
+double roundoff_of(const AnyWatch& watch) {
+  double each[lanes] = {};
+  if constexpr (requires { watch.roundoff(); }) store(each, watch.roundoff());
+  double largest = 0;
+  for (const double roundoff : each) largest = roundoff > largest ? roundoff : largest;
+  return largest;
+}
+
+double carry(const Job& job, Strip strip, void* carries, const CarryTask& task) {
+  Watch<Field> watch;
   std::memset(carries, 0, job.plan.shape.rows() * sizeof(Int));
   for (uint32_t group = strip.first; group < strip.end; ++group) {
     transform_columns<Direction::inverse>(job, group);
     const bool prefetch_next = job.prefetch && group + 1 < strip.end;
     if (task.rest || group < strip.first + waiting_groups) {
-      carry_group<true>(job, group, static_cast<Int*>(carries), task, prefetch_next);
+      carry_group<true>(job, group, static_cast<Int*>(carries), task, prefetch_next, watch);
     } else {
-      carry_group<false>(job, group, static_cast<Int*>(carries), task, prefetch_next);
+      carry_group<false>(job, group, static_cast<Int*>(carries), task, prefetch_next, watch);
       transform_columns<Direction::forward>(job, group);
     }
   }
+  return roundoff_of(watch);
 }
 
 void absorb(const Job& job, Strip strip, const void* carries) {
@@ -166,8 +198,4 @@ void absorb(const Job& job, Strip strip, const void* carries) {
 constexpr CpuPasses<System> passes{lanes, digit_slot, enter, multiply_lines, carry, absorb};
 
 }  // namespace
-}  // namespace mersenne
-
-detail::weighted::AnyCpuPasses mersenne_passes() { return &mersenne::passes; }
-
-}  // namespace moduli::MODULI_ISA
+}  // namespace moduli::MODULI_ISA::mersenne

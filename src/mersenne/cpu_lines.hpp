@@ -1,8 +1,9 @@
 // The line pass: the inner stages, the products, and back.
+#pragma once
+
 #include "mersenne/cpu_stages.hpp"
 
 namespace moduli::MODULI_ISA::mersenne {
-
 namespace {
 
 // The lines of one pair group and prime, in the scratch as [point][own or mirror].
@@ -118,8 +119,6 @@ class Lines {
   size_t groups_;
 };
 
-}  // namespace
-
 void multiply_lines(const Job& job, const LineTask& what, uint32_t task, void* scratch) {
   const Lines lines(job, what, task, static_cast<Points*>(scratch));
   const bool returns = what.product != Product::keep;
@@ -133,4 +132,5 @@ void multiply_lines(const Job& job, const LineTask& what, uint32_t task, void* s
   if (returns) lines.exchange<Direction::inverse>();
 }
 
+}  // namespace
 }  // namespace moduli::MODULI_ISA::mersenne
