@@ -42,6 +42,19 @@ Option memory_option() {
           "The most that P-1's second stage may take (default: a quarter of the device's)", "MIB"};
 }
 
+Option engine_option() {
+  return {"--engine",
+          Option::Count::optional,
+          "The arithmetic of the products (default: the quickest)",
+          "ENGINE",
+          {"exact", "doubles"}};
+}
+
+std::optional<mersenne::Engine> chosen_engine(const Arguments& arguments) {
+  if (!arguments.has("--engine")) return std::nullopt;
+  return arguments.text("--engine") == "exact" ? mersenne::Engine::exact : mersenne::Engine::doubles;
+}
+
 std::filesystem::path checkpoint_folder(const Arguments& arguments) {
   return arguments.has("--dir") ? arguments.text("--dir") : ".";
 }

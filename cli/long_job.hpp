@@ -10,18 +10,21 @@
 #include "cli/command.hpp"
 #include "cli/progress.hpp"
 #include "moduli/checkpoints.hpp"
+#include "moduli/engine.hpp"
 
 namespace moduli::cli {
 
 Option dir_option();
 Option checkpoint_every_option();
 Option memory_option();
+Option engine_option();
 
 /// --dir, or the current folder.
 std::filesystem::path checkpoint_folder(const Arguments& arguments);
 double checkpoint_seconds(const Arguments& arguments);
 /// In bytes.
 std::optional<std::uint64_t> stage2_memory(const Arguments& arguments);
+std::optional<mersenne::Engine> chosen_engine(const Arguments& arguments);
 
 /// From now on Ctrl-C, SIGTERM and SIGHUP only ask for a stop. A later Ctrl-C ends the program at once.
 void catch_stop_signals();

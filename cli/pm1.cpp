@@ -23,7 +23,8 @@ void run(const Arguments& arguments) {
        .checkpoints = &checkpoints,
        .notice = warn,
        .stage = [&](std::string_view name) { stage = name; },
-       .memory = memory});
+       .memory = memory,
+       .engine = chosen_engine(arguments)});
   print_result(
       true,
       {{"exponent", p}, {"factors", result.factors}, {"b1", result.bounds.b1}, {"b2", result.bounds.b2}}, "");
@@ -41,7 +42,8 @@ Command pm1_command() {
            {"--b2", optional, "The bound of the second stage (default: no second stage)", "B2"},
            dir_option(),
            checkpoint_every_option(),
-           memory_option()},
+           memory_option(),
+           engine_option()},
           {"12251 --b1 1000 --b2 30000", "86212169 --b1 10000 --b2 3*10^5 --device cuda"},
           run};
 }

@@ -8,6 +8,7 @@
 #include <system_error>
 
 #include "cli/command.hpp"
+#include "cli/long_job.hpp"
 #include "cli/output.hpp"
 #include "cli/progress.hpp"
 #include "cli/test_record.hpp"
@@ -31,13 +32,20 @@ std::string standard_input_as_file() {
 
 void run(const Arguments& arguments) {
   const std::string file = arguments.text("FILE") == "-" ? standard_input_as_file() : arguments.text("FILE");
+  mersenne::Checkpoints checkpoints(checkpoint_folder(arguments), checkpoint_seconds(arguments));
   std::optional<Progress> bar;
   const auto show = [&](std::uint64_t done, std::uint64_t total) {
+    stop_if_asked();
     if (!bar) bar.emplace(file, "steps", total, done);
     bar->update(done);
   };
-  const gimps::Verdict verdict =
-      gimps::verify_proof(file, {.device = arguments.device, .progress = show, .notice = warn});
+  catch_stop_signals();
+  const gimps::Verdict verdict = gimps::verify_proof(file, {.device = arguments.device,
+                                                            .progress = show,
+                                                            .checkpoints = &checkpoints,
+                                                            .notice = warn,
+                                                            .engine = chosen_engine(arguments)});
+  checkpoints.discard();
   Fields fields = {{"exponent", std::uint64_t{verdict.exponent}},
                    {"power", std::int64_t{verdict.power}},
                    {"valid", !verdict.flaw}};
@@ -58,7 +66,10 @@ void run(const Arguments& arguments) {
 Command proof_command() {
   return {"proof",
           "Check the proof of a PRP test",
-          {{"FILE", Option::Count::required, "A proof in GIMPS's format"}},
+          {{"FILE", Option::Count::required, "A proof in GIMPS's format"},
+           dir_option(),
+           checkpoint_every_option(),
+           engine_option()},
           {"86243-6.proof"},
           run};
 }

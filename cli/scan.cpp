@@ -19,11 +19,22 @@ using mersenne::Method;
 // A smaller exponent takes under a second, so a power cut may cost its result.
 constexpr std::uint32_t least_exponent_worth_a_sync = 50'000;
 
+// The residues for another power would cost the squarings so far again.
+void refuse_other_power(std::uint32_t exponent, int wanted, const mersenne::Checkpoints& checkpoints) {
+  if (gimps::has_proof_residues(checkpoints, exponent, wanted)) return;
+  for (int power = 1; power <= gimps::max_proof_power; ++power) {
+    if (!gimps::has_proof_residues(checkpoints, exponent, power)) continue;
+    throw std::invalid_argument("the test of M" + std::to_string(exponent) + " began with --proof-power " +
+                                std::to_string(power) + ": use that, or another --dir");
+  }
+}
+
 // Carries the proofs from the threads that make them to the one that reports.
 class Proofs {
  public:
   mersenne::Test method(int power, const std::filesystem::path& folder) {
     return [=, this](std::uint64_t exponent, const mersenne::TestOptions& options) {
+      refuse_other_power(exponent, power, *options.checkpoints);
       gimps::ProvenTest test = gimps::prp_with_proof(exponent, power, folder, options);
       const std::lock_guard lock(mutex_);
       if (test.proof) made_.emplace(exponent, *test.proof);
@@ -56,7 +67,8 @@ class Scan {
                      .iterations = request_.iterations,
                      .notice = warn,
                      .known_factors = request_.known_factors,
-                     .memory = stage2_memory(arguments)};
+                     .memory = stage2_memory(arguments),
+                     .engine = chosen_engine(arguments)};
     const double seconds = checkpoint_seconds(arguments);
     if (!request_.iterations)
       options_.each.checkpoints = &checkpoints_.emplace(checkpoint_folder(arguments), seconds);
@@ -165,6 +177,7 @@ std::vector<Option> scan_options(Option own) {
       dir_option(),
       checkpoint_every_option(),
       memory_option(),
+      engine_option(),
       std::move(own)};
 }
 

@@ -69,6 +69,7 @@ TestRecord record_of(const mersenne::TestResult& result, const std::vector<std::
   if (!known_factors.empty()) record.known_factors = known_factors;
   record.errors = result.errors;
   record.device = to_string(result.device);
+  if (result.words != 0) record.engine = to_string(result.engine);
   if (result.words != 0) record.length = result.words;
   if (result.words != 0 && !result.device.is_cuda()) record.isa = to_string(isa());
   record.seconds = result.seconds;

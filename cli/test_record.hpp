@@ -29,6 +29,7 @@ struct TestRecord {
   std::string res2048;
   std::string device;
   std::string isa;
+  std::string engine;
   std::optional<std::uint64_t> length;
   double seconds = 0;
 
@@ -54,6 +55,7 @@ void for_each_field(Record& record, const Visit& visit) {
   visit("res2048", record.res2048);
   visit("device", record.device);
   visit("isa", record.isa);
+  visit("engine", record.engine);
   visit("length", record.length);
   visit("seconds", record.seconds);
 }

@@ -22,6 +22,7 @@ void run(const Arguments& arguments) {
   gimps::WorkOptions options{.devices = devices_for(arguments),
                              .checkpoint_seconds = checkpoint_seconds(arguments),
                              .memory = stage2_memory(arguments),
+                             .engine = chosen_engine(arguments),
                              .check_stop = stop_if_asked,
                              .progress = [&](auto... state) { bar.show(state...); },
                              .notice = warn,
@@ -45,7 +46,8 @@ Command work_command() {
            {"--proof-power", optional,
             "For PRP tests; 0 makes no proof (default: the usual one for the exponent)", "K"},
            checkpoint_every_option(),
-           memory_option()},
+           memory_option(),
+           engine_option()},
           {"", "gimps --device cuda:1 --proof-power 9 --memory 8000"},
           run};
 }

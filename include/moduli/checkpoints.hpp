@@ -45,6 +45,8 @@ class Checkpoints {
   /// state.
   void discard();
 
+  /// Whether a job that has ended has left any.
+  [[nodiscard]] bool has_files() const;
   [[nodiscard]] const std::filesystem::path& folder() const { return folder_; }
   [[nodiscard]] double every_seconds() const { return every_seconds_; }
 

@@ -19,6 +19,7 @@ class Settings:
     device: str | None
     folder: bytes | None
     memory: int | None
+    engine: str | None
 
     def squarings(self, p: int) -> int:
         return p if self.iterations is None else min(p, self.iterations)
@@ -31,9 +32,12 @@ def settings(
     device: str | None = None,
     dir: Folder | None = None,
     memory: int | None = None,
+    engine: str | None = None,
 ) -> Settings:
     if method not in (None, "ll", "prp"):
         raise ValueError(f"unknown method {method!r}: use 'll', 'prp', or None for the quickest sure way")
+    if engine not in (None, "exact", "doubles"):
+        raise ValueError(f"unknown engine {engine!r}: use 'exact', 'doubles', or None for the quickest")
     folder = None if dir is None else os.fsencode(dir)
     if folder is not None and b"\0" in folder:
         raise ValueError("dir has a null character: use the name of a folder")
@@ -43,6 +47,7 @@ def settings(
         None if device is None else str(device),
         folder,
         _count(memory, "memory"),
+        engine,
     )
 
 

@@ -2,7 +2,8 @@
 
 The default `device` is the fastest for the job. A call that is given `dir` keeps checkpoints in that folder:
 it resumes from them, saves when Ctrl-C stops it, and removes them when it has its result. With no `dir`
-there are no files. `memory` is the bytes that the second stage of P-1 may take.
+there are no files. `memory` is the bytes that the second stage of P-1 may take. `engine` is "exact"
+or "doubles", by default the quicker: both give the same results.
 """
 
 from collections.abc import Callable, Iterable
@@ -43,6 +44,8 @@ class Result:
     """The low 2048 bits of a PRP test's residue."""
     isa: str | None = None
     """The instruction set of a transform on the CPU."""
+    engine: str | None = None
+    """The transform's arithmetic: exact or doubles."""
 
 
 def test(
@@ -53,6 +56,7 @@ def test(
     device: str | None = None,
     dir: Folder | None = None,
     memory: int | None = None,
+    engine: str | None = None,
 ) -> Result:
     """Decides whether 2^p - 1 is prime, for p from 2 to 2^31.
 
@@ -65,7 +69,9 @@ def test(
     >>> test(9973, method="ll").res64
     '18157db4bc99e72a'
     """
-    settings = _jobs.settings(method=method, iterations=iterations, device=device, dir=dir, memory=memory)
+    settings = _jobs.settings(
+        method=method, iterations=iterations, device=device, dir=dir, memory=memory, engine=engine
+    )
     return Result(**_native.mersenne_test(_jobs.exponent(p), settings, False, None))
 
 
@@ -78,6 +84,7 @@ def scan(
     device: str | None = None,
     dir: Folder | None = None,
     memory: int | None = None,
+    engine: str | None = None,
     on_result: Callable[[Result], object] | None = None,
     one_core_each: bool = True,
 ) -> list[Result]:
@@ -93,7 +100,9 @@ def scan(
     >>> [result.exponent for result in scan(range(2, 100)) if result.status == "prime"]
     [2, 3, 5, 7, 13, 17, 19, 31, 61, 89]
     """
-    settings = _jobs.settings(method=method, iterations=iterations, device=device, dir=dir, memory=memory)
+    settings = _jobs.settings(
+        method=method, iterations=iterations, device=device, dir=dir, memory=memory, engine=engine
+    )
     if isinstance(exponents, range) and exponents:
         _jobs.exponent(exponents[-1])  # Before a list of billions is made.
     asked = [_jobs.exponent(p) for p in exponents]
@@ -151,6 +160,7 @@ def pm1(
     device: str | None = None,
     dir: Folder | None = None,
     memory: int | None = None,
+    engine: str | None = None,
 ) -> list[int]:
     """The prime factors of 2^p - 1 that Pollard's P-1 method finds, smallest first. p is a prime up to 2^31.
 
@@ -159,5 +169,5 @@ def pm1(
     >>> pm1(12251, 1000, 30000)
     [150928672264751]
     """
-    settings = _jobs.settings(device=device, dir=dir, memory=memory)
+    settings = _jobs.settings(device=device, dir=dir, memory=memory, engine=engine)
     return [int(factor) for factor in _native.pm1(integer(p), integer(b1), integer(b2), settings)]

@@ -38,6 +38,9 @@ class Job {
     if (const auto name = nb::cast<std::optional<std::string>>(settings.attr("device"))) {
       options.device = Device::parse(*name);
     }
+    if (const auto name = nb::cast<std::optional<std::string>>(settings.attr("engine"))) {
+      options.engine = name == "exact" ? mersenne::Engine::exact : mersenne::Engine::doubles;
+    }
     options.iterations = optional_word_of(settings.attr("iterations"));
     options.memory = optional_word_of(settings.attr("memory"));
     options.progress = progress();
@@ -101,6 +104,7 @@ nb::dict fields_of(const mersenne::TestResult& result) {
   fields["errors"] = result.errors;
   fields["res2048"] = has_res2048 ? hexadecimal(result.res2048) : nb::none();
   fields["isa"] = result.words != 0 && !result.device.is_cuda() ? nb::cast(to_string(isa())) : nb::none();
+  fields["engine"] = result.words != 0 ? nb::cast(to_string(result.engine)) : nb::none();
   return fields;
 }
 
@@ -149,7 +153,8 @@ std::vector<std::string> pm1(nb::handle exponent, nb::handle b1, nb::handle b2, 
                                      .progress = job.progress(),
                                      .checkpoints = job.options.checkpoints,
                                      .notice = warn,
-                                     .memory = job.options.memory};
+                                     .memory = job.options.memory,
+                                     .engine = job.options.engine};
   return job.run([&] { return mersenne::pm1(p, bounds, options); }).factors;
 }
 

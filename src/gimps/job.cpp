@@ -1,13 +1,10 @@
 #include "gimps/job.hpp"
 
-#include <fcntl.h>
-
 #include <algorithm>
 #include <bit>
 #include <utility>
 
 #include "gimps/proof.hpp"
-#include "gimps/proof_file.hpp"
 #include "gimps/result_line.hpp"
 #include "moduli/factoring.hpp"
 
@@ -35,21 +32,6 @@ std::optional<Pm1Bounds> pm1_bounds(const Assignment& work) {
   // A Pfactor line is owed a result even where no bounds pay.
   if (!best && work.kind == Kind::pm1) return Pm1Bounds{modest_b1, modest_b1 * usual_ratio};
   return best;
-}
-
-/// A proof for other known factors has the same name, and may still be waiting for its upload.
-void move_other_proof_aside(const Assignment& work, const fs::path& folder, int power) {
-  const std::string stem = folder / (std::to_string(work.exponent) + '-' + std::to_string(power));
-  try {
-    if (read_layout(detail::File(stem + ".proof", O_RDONLY)).header.known_factors == work.known_factors)
-      return;
-  } catch (const std::exception&) {
-    return;  // There is no proof to keep.
-  }
-  int copy = 1;
-  while (fs::exists(stem + '-' + std::to_string(copy) + ".proof")) ++copy;
-  std::error_code just_uploaded;
-  fs::rename(stem + ".proof", stem + '-' + std::to_string(copy) + ".proof", just_uploaded);
 }
 
 class Job {
@@ -95,7 +77,8 @@ class Job {
             .progress = [this](std::uint64_t done, std::uint64_t total) { show(done, total); },
             .checkpoints = open_checkpoints(task),
             .notice = options_.notice,
-            .stage = [this](std::string_view stage) { stage_ = stage; }};
+            .stage = [this](std::string_view stage) { stage_ = stage; },
+            .engine = options_.engine};
   }
 
   mersenne::TestOptions test_options(const std::string& task) {
@@ -166,7 +149,6 @@ class Job {
                       std::to_string(power) + ": " + std::exchange(reason, ""));
     };
     for (;; --power) {
-      move_other_proof_aside(work_, folder_ / proof_folder, power);
       try {
         return prp_with_proof(work_.exponent, power, folder_ / proof_folder, options);
       } catch (const NoRoomForProof&) {

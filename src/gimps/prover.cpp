@@ -1,4 +1,6 @@
 // Keeps a PRP test's residues at every sum of the spans, and folds them into the middles of its proof.
+#include <fcntl.h>
+
 #include <algorithm>
 #include <bit>
 #include <cmath>
@@ -92,11 +94,17 @@ class Prover {
 
   // Those that are damaged, or that the test passed before a proof was asked for, or that lie past its end.
   void make_missing_residues() {
+    bool said = false;
     uint64_t from = 0;
     mpz_class start = 3;
     for (const auto& [iteration, place] : places_) {
       std::optional<mpz_class> residue = store_.find(place);
       if (!residue) {
+        if (iteration < header_.exponent && !std::exchange(said, true) && options_.notice) {
+          options_.notice("the proof of M" + std::to_string(header_.exponent) +
+                          " lacks the residue of step " + std::to_string(iteration) +
+                          ": making it, and any others, again");
+        }
         mersenne::Checkpoints own(options_.checkpoints->folder(), options_.checkpoints->every_seconds());
         mersenne::TestOptions options = options_;
         options.checkpoints = &own;
@@ -144,6 +152,20 @@ class Prover {
 
 std::string proof_job(std::uint32_t exponent, int power) {
   return detail::job_name(exponent, "proof-" + std::to_string(power));
+}
+
+// A proof for other known factors has the same name, and may still be waiting for its upload.
+void move_other_proof_aside(const fs::path& path, const std::vector<std::string>& known_factors) {
+  try {
+    if (read_layout(detail::File(path, O_RDONLY)).header.known_factors == known_factors) return;
+  } catch (const std::exception&) {
+    return;  // There is no proof to keep.
+  }
+  const std::string stem = fs::path(path).replace_extension();
+  int copy = 1;
+  while (fs::exists(stem + '-' + std::to_string(copy) + ".proof")) ++copy;
+  std::error_code just_uploaded;
+  fs::rename(path, stem + '-' + std::to_string(copy) + ".proof", just_uploaded);
 }
 
 Prover prepare(const ProofHeader& header, const fs::path& folder, const mersenne::TestOptions& options) {
@@ -207,6 +229,7 @@ ProvenTest prp_with_proof(uint64_t exponent, int power, const fs::path& folder,
     checking.known_factors.clear();
     const Verdict verdict = verify_proof(file.part().path(), checking);
     if (!verdict.flaw && verdict.result.res2048 == result.res2048) {
+      move_other_proof_aside(path, options.known_factors);
       file.commit();
       return {result, Proof{path, power, std::move(md5)}};
     }

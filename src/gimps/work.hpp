@@ -11,6 +11,7 @@
 
 #include "moduli/checkpoints.hpp"
 #include "moduli/device.hpp"
+#include "moduli/engine.hpp"
 
 namespace moduli::gimps {
 
@@ -23,6 +24,8 @@ struct WorkOptions {
   double checkpoint_seconds = mersenne::Checkpoints::default_seconds;
   /// For the second stage of P-1: see Pm1Options.
   std::optional<std::uint64_t> memory = {};
+  /// By default the quickest.
+  std::optional<mersenne::Engine> engine = {};
   /// Called several times a second, by every job and during every wait.
   std::function<void()> check_stop = [] {};
   /// For the job that has run longest.

@@ -21,6 +21,10 @@ mersenne::Checkpoints::Checkpoints(fs::path folder, double every_seconds)
 
 mersenne::Checkpoints::~Checkpoints() = default;
 
+bool mersenne::Checkpoints::has_files() const {
+  return std::any_of(jobs_.begin(), jobs_.end(), [](const auto& job) { return job->locked(); });
+}
+
 void mersenne::Checkpoints::discard() {
   for (const auto& job : jobs_) job->discard();
   jobs_.clear();

@@ -4,6 +4,7 @@
 #include <stdexcept>
 
 #include "mersenne/limbs.hpp"
+#include "platform/quote.hpp"
 
 namespace moduli::detail {
 
@@ -43,7 +44,7 @@ mpz_class product_of_factors(const std::vector<std::string>& factors, std::uint3
     mpz_class factor;
     if (text.find_first_not_of("0123456789") != std::string::npos || factor.set_str(text, 10) != 0 ||
         factor < 2) {
-      throw std::invalid_argument("a known factor is not a decimal number above 1");
+      throw std::invalid_argument("the known factor " + quote(text) + " is not a decimal number above 1");
     }
     product *= factor;
     mpz_class power;

@@ -6,6 +6,7 @@
 #include <unistd.h>
 
 #include <system_error>
+#include <tuple>
 #include <utility>
 
 namespace moduli::detail {
@@ -62,7 +63,8 @@ void File::append(std::span<const std::byte> bytes) const {
     write_at(before, bytes);
     sync();
   } catch (const std::system_error&) {
-    truncate(before);
+    std::ignore =
+        ftruncate(descriptor_, static_cast<off_t>(before));  // The first error is the one to report.
     throw;
   }
   if (before == 0) sync_folder_of(path_);

@@ -5,17 +5,20 @@
 #include <condition_variable>
 #include <list>
 #include <mutex>
+#include <set>
 #include <thread>
 
 #include "jobs/checkpoint_files.hpp"
+#include "moduli/core/prime.hpp"
 #include "platform/threads.hpp"
 #include "primality/seats.hpp"
 
 namespace moduli::mersenne {
 namespace {
 
-// Each may hold a few open files until it is reported.
-constexpr std::size_t most_waiting = 64;
+// Of the finished tests that wait for an earlier one. Those with checkpoints hold a few open files.
+constexpr std::size_t most_waiting = 100'000;
+constexpr std::size_t most_with_files = 100;
 
 constexpr std::chrono::milliseconds progress_interval{100};
 
@@ -25,6 +28,7 @@ struct Job {
   std::uint32_t exponent = 0;
   detail::Seat seat;
   std::optional<Checkpoints> checkpoints;
+  bool ready = false;  // To be reported.
   // Under the scan's mutex.
   std::string stage;
   std::uint64_t done = 0, total = 0;
@@ -32,6 +36,8 @@ struct Job {
   std::exception_ptr error;
   TestResult result{};
   std::thread thread;
+
+  [[nodiscard]] bool has_files() const { return checkpoints && checkpoints->has_files(); }
 };
 
 class Scan {
@@ -69,8 +75,8 @@ class Scan {
     if ((exponent < 2 || exponent > max_exponent) && !jobs_.empty()) return false;
     detail::checked_exponent(exponent);
     // Two tests of one exponent would share their files.
-    const auto same = [exponent](const Job& job) { return job.exponent == exponent; };
-    if (failed_ || jobs_.size() >= running_ + most_waiting || std::any_of(jobs_.begin(), jobs_.end(), same))
+    if (failed_ || jobs_.size() >= most_waiting || with_files_ >= most_with_files ||
+        exponents_.contains(exponent))
       return false;
     const std::optional<detail::Seat> seat =
         seats_.take(exponent, options_.each.iterations.value_or(exponent), alone);
@@ -80,8 +86,13 @@ class Scan {
     job.seat = *seat;
     if (const Checkpoints* model = options_.each.checkpoints)
       job.checkpoints.emplace(model->folder(), model->every_seconds());
-    job.thread = std::thread([this, &job] { work(job); });
-    ++running_;
+    exponents_.insert(exponent);
+    running_.push_back(&job);
+    if (is_prime(exponent) || options_.each.iterations) {
+      job.thread = std::thread([this, &job] { work(job); });
+    } else {
+      work(job);  // It takes less time than a thread's start.
+    }
     return true;
   }
 
@@ -129,21 +140,25 @@ class Scan {
     std::unique_lock lock(mutex_);
     finishing_.wait_for(lock, progress_interval, [this] { return newly_finished_ != 0; });
     newly_finished_ = 0;
-    for (Job& job : jobs_) {
-      if (!job.finished || !job.thread.joinable()) continue;
-      job.thread.join();
-      seats_.leave(job.seat);
-      --running_;
-      failed_ = failed_ || job.error != nullptr;
-    }
+    std::erase_if(running_, [this](Job* job) {
+      if (!job->finished) return false;
+      if (job->thread.joinable()) job->thread.join();
+      seats_.leave(job->seat);
+      job->ready = true;
+      with_files_ += job->has_files() ? 1 : 0;
+      failed_ = failed_ || job->error != nullptr;
+      return true;
+    });
   }
 
   void report_finished(const std::function<void(const TestResult&)>& report) {
     pass_on_notices();
-    for (; !jobs_.empty() && !jobs_.front().thread.joinable(); jobs_.pop_front()) {
+    for (; !jobs_.empty() && jobs_.front().ready; jobs_.pop_front()) {
       Job& job = jobs_.front();
       if (job.error) std::rethrow_exception(job.error);
       report(job.result);
+      exponents_.erase(job.exponent);
+      with_files_ -= job.has_files() ? 1 : 0;
       if (job.checkpoints) job.checkpoints->discard();
     }
     if (jobs_.empty() || !options_.progress) return;
@@ -167,7 +182,9 @@ class Scan {
   const ScanOptions& options_;
   detail::Seats seats_;
   std::list<Job> jobs_;
-  std::size_t running_ = 0;
+  std::set<std::uint64_t> exponents_;
+  std::vector<Job*> running_;
+  std::size_t with_files_ = 0;
   bool failed_ = false;
   std::atomic<bool> cancelled_{false};
   std::mutex mutex_;

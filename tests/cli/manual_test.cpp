@@ -39,7 +39,7 @@ TEST_P(Manual, HasTrueExamples) {
   EXPECT_TRUE(matches(shown, outcome.out)) << "shown:\n" << shown << "printed:\n" << outcome.out;
 }
 
-INSTANTIATE_TEST_SUITE_P(Page, Manual, testing::Values("cli", "mersenne", "scanning"),
+INSTANTIATE_TEST_SUITE_P(Page, Manual, testing::Values("cli", "gimps", "mersenne", "scanning"),
                          [](const auto& page) { return page.param; });
 
 }  // namespace

@@ -130,11 +130,11 @@ TEST_F(Results, FollowASpreadsheetsLayout) {
   const std::string saved =
       "\uFEFFMy scan;;\r\n"
       "Note;Exponent;Method;Status;iterations;res64;exponent_factor;factors;known_factors;errors;proof;"
-      "proof_power;proof_md5;res2048;device;isa;length;seconds\r\n"
-      "\"a \"\"note\"\"; with a semicolon\";\"127\";\"ll\";\"prime\";125;0;;;;0;;;;;cpu;;;0,25\r\n"
+      "proof_power;proof_md5;res2048;device;isa;engine;length;seconds\r\n"
+      "\"a \"\"note\"\"; with a semicolon\";\"127\";\"ll\";\"prime\";125;0;;;;0;;;;;cpu;;;;0,25\r\n"
       ";;;;;;;;;;;;;;;;;\r\n"
       "\r\n"
-      ";2467;pm1;composite;0.0;;;6,99735E+12;;0;;;;;cpu;;;1.234.567";
+      ";2467;pm1;composite;0.0;;;6,99735E+12;;0;;;;;cpu;;;;1.234.567";
   write("results.csv", saved);
   const std::string printed = scan("127 2467 11 --json", "results.csv");
   EXPECT_THAT(printed, HasSubstr(R"("iterations": 125, "res64": "0000000000000000")"));
