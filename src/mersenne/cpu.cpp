@@ -27,7 +27,7 @@ constexpr size_t cached_bytes = size_t{768} << 10;
 // Keeps a pass within Stages::limit.
 constexpr uint32_t longest_pass = 1U << 16;
 
-constexpr uint32_t shortest_line(int lanes) { return std::max(16U, waiting_groups * lanes); }
+constexpr uint32_t shortest_line(int lanes) { return std::max(16, 2 * lanes); }
 
 // Where the transform overtakes the schoolbook, by measurement.
 uint32_t first_exponent(Isa set, mersenne::Engine engine) {
@@ -46,7 +46,7 @@ double shape_cost(const Shape& shape, int lanes, int workers) {
   const size_t bytes = size_t{256} * lanes / 8;  // For a row of a column group, or a place in a line group.
   const uint32_t pair_groups = (shape.pairs() + lanes - 1) / lanes;
   const double idle_lanes = 2.0 * lanes * pair_groups / shape.lines();
-  const double waiting = static_cast<double>(waiting_groups * lanes * workers) / shape.columns();
+  const double waiting = static_cast<double>(2 * lanes * workers) / shape.columns();
   constexpr double leaves = 3.5;
   constexpr double carries = 1.5;
   return (pass_cost(shape.line, bytes * shape.line.points) + leaves) * idle_lanes +
@@ -58,7 +58,7 @@ Shape cpu_shape(uint32_t points, int lanes, int workers) {
   std::vector<Shape> shapes;
   for (uint32_t line = shortest_line(lanes); points % (8 * line) == 0 && points / line >= 16; line *= 2) {
     if (points / line < longest_pass && line < longest_pass) {
-      shapes.push_back(make_shape(points / line, 1, line));
+      shapes.push_back(make_shape(points / line, 1, line, SmallRadix::second));
     }
   }
   return std::ranges::min(shapes, {}, [&](const Shape& shape) { return shape_cost(shape, lanes, workers); });
@@ -82,7 +82,7 @@ class CpuEngine final : public MersenneEngine {
     const int lanes = passes.lanes;
     const Shape shape = cpu_shape(length.length.words / 2, lanes, workers_);
     groups_ = shape.columns() / lanes;
-    strips_ = std::min<uint32_t>(workers_, groups_ / waiting_groups);
+    strips_ = std::min<uint32_t>(workers_, groups_ / waiting_groups<System>);
     job_.plan = outline_plan<System>(exponent, shape, lanes);
     job_.column_pitch = shape.rows() + 1;
     point_bytes_ = lanes * sizeof(Complex<typename System::Scalar>);
@@ -191,7 +191,7 @@ class CpuEngine final : public MersenneEngine {
     parallel_for(strips_, workers_, [&](size_t i, int /*worker*/) {
       const Strip own = strip(i);
       passes_.absorb(job_, own, work_ + (i + strips_ - 1) % strips_ * carry_bytes_);
-      if (!rest) passes_.enter(job_, {own.first, own.first + waiting_groups}, nullptr);
+      if (!rest) passes_.enter(job_, {own.first, own.first + waiting_groups<System>}, nullptr);
     });
   }
 

@@ -21,6 +21,10 @@ MODULI_INLINE V gather_lanes(V a, V b) {
 
 template <int Step, int Count, bool Upper>
 constexpr int transposed_lane(int i) {
+  // Between the quarters of 512 bits, only the shuffle that takes every second one needs no table.
+  constexpr int quarter = Count / 4;
+  if (vector_bytes == 64 && Step >= quarter)
+    return (2 * (i / quarter) + (Upper ? 1 : 0)) * quarter + i % quarter;
   return ((i & Step) != 0 ? Count + i - Step : i) + (Upper ? Step : 0);
 }
 

@@ -30,7 +30,10 @@ struct Strip {
 };
 
 /// A strip's first groups wait as digits until the strip before it has given its carries.
-inline constexpr std::uint32_t waiting_groups = absorbing_words / 2;
+/// Doubles need no worst case: the second word of one group takes what the first cannot, which is about
+/// sqrt(N) / 8.
+template <class System>
+inline constexpr std::uint32_t waiting_groups = std::is_same_v<System, Doubles> ? 1 : absorbing_words / 2;
 
 /// An operand lies as the line pass's scratch does, task after task.
 struct LineTask {

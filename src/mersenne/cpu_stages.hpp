@@ -3,6 +3,7 @@
 // type, Field, so all of this is its own.
 #pragma once
 
+#include "mersenne/cpu_ahead.hpp"
 #include "mersenne/cpu_lanes.hpp"
 #include "mersenne/cpu_passes.hpp"
 #include "moduli/core/weighted/leaves.hpp"
@@ -25,14 +26,28 @@ constexpr int lanes = sizeof(Word) / sizeof(System::Scalar);
 // Blocks up to this size go through all their remaining stages together, within the first-level cache.
 constexpr size_t cached_points = 16384 / sizeof(Points);
 
+using NextTask = Ahead<sizeof(Points), 2 * lanes>;
+
 struct Blocks {
   uint32_t first, count;
 };
 
+// Part by part: g++ would pass the whole through the stack.
+MODULI_INLINE void copy(Points& to, const Points& from) {
+  to.re = from.re;
+  to.im = from.im;
+}
+
+// Once: g++ would load a part again for each of its uses.
+MODULI_INLINE void fetch(Points& to, const Points& from) {
+  copy(to, from);
+  if constexpr (lanes > 1) asm("" : "+v"(to.re), "+v"(to.im));
+}
+
 // `data` starts at block 0.
 template <Direction D, int R, class Powers>
 [[gnu::noinline]] void run_stage(const PrimeConstants<System>& constants, Points* data, size_t stride,
-                                 Blocks blocks, Powers powers) {
+                                 Blocks blocks, Powers powers, NextTask& next) {
   const Field f(constants);
   data += blocks.first * stride * R;
   if constexpr (std::is_pointer_v<Powers>) powers += size_t{blocks.first} * (R - 1);
@@ -40,15 +55,13 @@ template <Direction D, int R, class Powers>
     for (Points* at = data; at != data + stride; ++at) {
       // Otherwise the twiddles are hoisted out of the loop, only to be copied to the stack.
       if constexpr (std::is_pointer_v<Powers>) asm volatile("" : "+r"(powers));
+      next.step();
       Points x[R];
       MODULI_UNROLL
-      for (int k = 0; k < R; ++k) x[k] = {at[k * stride].re, at[k * stride].im};
+      for (int k = 0; k < R; ++k) fetch(x[k], at[k * stride]);
       step<D>(f, x, powers);
       MODULI_UNROLL
-      for (int k = 0; k < R; ++k) {
-        at[k * stride].re = x[k].re;
-        at[k * stride].im = x[k].im;
-      }
+      for (int k = 0; k < R; ++k) copy(at[k * stride], x[k]);
     }
     if constexpr (std::is_pointer_v<Powers>) powers += R - 1;
   }
@@ -73,12 +86,6 @@ void walk(const Stages& stages, size_t width, int level, Blocks blocks, const Do
 
 MODULI_INLINE Points* column_of(const Job& job, size_t group, int prime) {
   return static_cast<Points*>(job.data) + (group * primes + prime) * job.column_pitch;
-}
-
-MODULI_INLINE void prefetch(const Points* point) {
-  for (size_t byte = 0; byte < sizeof(Points); byte += 64) {
-    __builtin_prefetch(reinterpret_cast<const char*>(point) + byte, 0, 2);
-  }
 }
 
 }  // namespace

@@ -26,7 +26,7 @@ constexpr std::uint32_t word_limit = 1U << 28;
 constexpr double growth = 2.17;
 
 // Fitted to `bench_roundoff`: see docs/mersenne.md for the margin.
-double most_bits_in_doubles(std::uint32_t words) { return 24.27 - 0.268 * std::log2(words); }
+double most_bits_in_doubles(std::uint32_t words) { return 24.28 - 0.266 * std::log2(words); }
 
 std::vector<std::uint32_t> candidate_words(const LengthRules& rules) {
   const std::uint32_t unit = 2 * 8 * rules.shortest_line;

@@ -31,7 +31,8 @@ Stages lay_out(std::uint32_t points, const std::vector<std::uint32_t>& radices, 
 
 }  // namespace
 
-Shape make_shape(std::uint32_t rows, std::uint32_t lines_per_row, std::uint32_t line_points) {
+Shape make_shape(std::uint32_t rows, std::uint32_t lines_per_row, std::uint32_t line_points,
+                 SmallRadix small) {
   Shape shape;
   // A column ends with radix 8, as a line does with its leaves: every other stride is a multiple of 8.
   std::vector<std::uint32_t> column = radices_of(rows / 8);
@@ -39,7 +40,8 @@ Shape make_shape(std::uint32_t rows, std::uint32_t lines_per_row, std::uint32_t 
   shape.column = lay_out(rows, column, 1, shape.shared_twiddles);
   shape.middle = lay_out(lines_per_row, radices_of(lines_per_row), rows, shape.shared_twiddles);
   std::vector<std::uint32_t> line = radices_of(line_points / leaf_radix);
-  std::reverse(line.begin(), line.end());  // A small radix last would have the largest table.
+  std::reverse(line.begin(), line.end());
+  if (small == SmallRadix::second && line.size() > 1) std::swap(line[0], line[1]);
   shape.line = lay_out(line_points, line, 1, shape.line_twiddles);
   return shape;
 }

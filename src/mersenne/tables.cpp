@@ -202,8 +202,7 @@ void fill_real_weights(Plan<Doubles>& plan, int lanes) {
   }
   const uint32_t per_lane = 2 * shape.columns() / lanes;
   for (const Weighing way : {on_the_way_in, on_the_way_out}) {
-    const long double scale =
-        way == on_the_way_in ? 1 : 0.25L / shape.points();  // From the leaves and the merges.
+    const long double scale = way == on_the_way_in ? 1 : 1.0L / shape.points();
     for (uint32_t word = 0; word < 2 * shape.columns(); ++word) {
       put_lane(plan.column_weights[way], word % per_lane, lanes, static_cast<int>(word / per_lane),
                weight(word, way, scale));

@@ -24,6 +24,14 @@ MODULI_INLINE void dft4(const Field& f, Point<Field>& x0, Point<Field>& x1, Poin
   x2 = second;
 }
 
+/// (a, b) becomes (a + z w, a - z w), for a real w.
+template <class Field>
+MODULI_INLINE void scaled_butterfly(const Field& f, Point<Field>& a, Point<Field>& b, const Point<Field> z,
+                                    const typename Field::Factor& w) {
+  b = {add_product(f, a.re, true, z.re, w), add_product(f, a.im, true, z.im, w)};
+  a = {add_product(f, a.re, false, z.re, w), add_product(f, a.im, false, z.im, w)};
+}
+
 template <class Field>
 MODULI_INLINE void dft8(const Field& f, Point<Field> (&x)[8]) {
   MODULI_UNROLL
@@ -31,10 +39,16 @@ MODULI_INLINE void dft8(const Field& f, Point<Field> (&x)[8]) {
   dft4(f, x[0], x[1], x[2], x[3]);
   quarter_turn_butterfly<Result::tight>(f, x[4], x[6]);
   quarter_turn_butterfly<Result::tight>(f, x[5], x[7]);
-  x[5] = eighth_turn(f, x[5]);
-  x[7] = eighth_turn(f, x[7]);
-  butterfly<Result::loose>(f, x[4], x[5]);
-  quarter_turn_butterfly<Result::loose>(f, x[6], x[7]);
+  if constexpr (fuses<Field>) {
+    const auto scale = spread<typename Field::Word>(f.constants.sqrt_half);
+    scaled_butterfly(f, x[4], x[5], {x[5].re - x[5].im, x[5].re + x[5].im}, scale);
+    scaled_butterfly(f, x[6], x[7], {-(x[7].re + x[7].im), x[7].re - x[7].im}, scale);
+  } else {
+    x[5] = eighth_turn(f, x[5]);
+    x[7] = eighth_turn(f, x[7]);
+    butterfly<Result::loose>(f, x[4], x[5]);
+    quarter_turn_butterfly<Result::loose>(f, x[6], x[7]);
+  }
   const Point<Field> y[8] = {x[0], x[4], x[1], x[6], x[2], x[5], x[3], x[7]};
   MODULI_UNROLL
   for (int k = 0; k < 8; ++k) x[k] = y[k];

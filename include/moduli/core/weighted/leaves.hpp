@@ -60,6 +60,16 @@ MODULI_INLINE void square_parts(const Field& f, Point<Field> (&odd)[4], Point<Fi
   for (int k = 0; k < 4; ++k) even[k] = square(f, even[k], prepared[k]);
 }
 
+/// An operand's part. The difference of two is tight, and a product with it has a square's scale.
+template <class Field>
+MODULI_INLINE Point<Field> stored(const Field& f, const Point<Field>& z) {
+  if constexpr (fuses<Field>) {
+    return {z.re * 0.25, z.im * 0.25};
+  } else {
+    return settle(f, lift(f, z));
+  }
+}
+
 template <class Field>
 MODULI_INLINE void multiply_parts(const Field& f, Point<Field> (&odd)[4], Point<Field> (&even)[4],
                                   Point<Field> (&cross)[4], const Operand<Point<Field>>& operand) {
@@ -80,11 +90,30 @@ MODULI_INLINE void multiply_parts(const Field& f, Point<Field> (&odd)[4], Point<
   }
 }
 
-/// The products, times 4 / radix, of a block's even or odd leaves, which lie at y = root i^k and `pitch`
-/// apart. Loose in, tight out.
+/// The squares of four leaves in a third fewer operations, for a type with no sums to reduce. With z = E +
+/// iO, the square is z^2 + (1 + y) O^2.
+template <class Field>
+MODULI_INLINE void fused_squares(const Field& f, Point<Field>* own, Point<Field>* mirror, int pitch,
+                                 const Twiddle<Field>& root) {
+  const auto c = root.re.part[0] * 0.25;
+  const auto s = root.im.part[0] * 0.25;
+  const Point<Field> quarters[4] = {{0.25 + c, s}, {0.25 - s, c}, {0.25 - c, -s}, {0.25 + s, -c}};
+  MODULI_UNROLL
+  for (int k = 0; k < 4; ++k) {
+    const Point<Field> z = own[k * pitch];
+    const Point<Field> m = mirror[k * pitch];
+    const Point<Field> odd{z.re - m.im, z.im + m.re};  // 2iO
+    const Point<Field> t = mul(f, square(f, odd, factor(f, odd)), factor(f, quarters[k]));
+    own[k * pitch] = {f.mul_add(z.re, z.re, f.mul_add(-z.im, z.im, -t.re)),
+                      f.mul_add(z.re + z.re, z.im, -t.im)};
+    mirror[k * pitch] = {f.mul_add(m.re + m.re, m.im, t.im),
+                         f.mul_add(m.im, m.im, f.mul_add(-m.re, m.re, -t.re))};
+  }
+}
+
 template <Product P, class Field>
-MODULI_INLINE void four_leaves(const Field& f, Point<Field>* own, Point<Field>* mirror, int pitch,
-                               const Twiddle<Field>& root, const Operand<Point<Field>>& operand) {
+MODULI_INLINE void four_products(const Field& f, Point<Field>* own, Point<Field>* mirror, int pitch,
+                                 const Twiddle<Field>& root, const Operand<Point<Field>>& operand) {
   Point<Field> odd[4];
   Point<Field> even[4];
   MODULI_UNROLL
@@ -96,8 +125,8 @@ MODULI_INLINE void four_leaves(const Field& f, Point<Field>* own, Point<Field>* 
   if constexpr (P == Product::keep) {
     MODULI_UNROLL
     for (int k = 0; k < 4; ++k) {
-      operand.by[k * operand.pitch] = settle(f, lift(f, odd[k]));
-      operand.by[k * operand.pitch + 1] = settle(f, lift(f, even[k]));
+      operand.by[k * operand.pitch] = stored(f, odd[k]);
+      operand.by[k * operand.pitch + 1] = stored(f, even[k]);
     }
   } else {
     Point<Field> cross[4];
@@ -121,6 +150,18 @@ MODULI_INLINE void four_leaves(const Field& f, Point<Field>* own, Point<Field>* 
       own[k * pitch] = settle(f, {f.loose_add(re, cross[k].re), f.loose_add(im, real.im)});
       mirror[k * pitch] = settle(f, {f.loose_sub(im, real.im), f.loose_sub(re, cross[k].re)});
     }
+  }
+}
+
+/// The products, times 4 / radix or for a type that fuses times 1, of a block's even or odd leaves, which lie
+/// at y = root i^k and `pitch` apart. Loose in, tight out.
+template <Product P, class Field>
+MODULI_INLINE void four_leaves(const Field& f, Point<Field>* own, Point<Field>* mirror, int pitch,
+                               const Twiddle<Field>& root, const Operand<Point<Field>>& operand) {
+  if constexpr (P == Product::square && fuses<Field>) {
+    fused_squares(f, own, mirror, pitch, root);
+  } else {
+    four_products<P>(f, own, mirror, pitch, root, operand);
   }
 }
 
