@@ -1,4 +1,4 @@
-// The Lucas-Lehmer step on one thread, beside two threads and GMP.
+// The Lucas-Lehmer step on one thread, beside two threads, the exact engine and GMP.
 #include <gmp.h>
 #include <malloc.h>
 
@@ -48,13 +48,15 @@ std::vector<Side> sides(const MersenneJob& job) {
   };
   return {mersenne_side("one thread", job, Device::cpu(), 1),
           mersenne_side("two threads", job, Device::cpu(), 2),
+          mersenne_side("exact", job, Device::cpu(), 1, mersenne::Engine::exact),
           {std::string("GMP ") + gmp_version, run, digest}};
 }
 
 Benchmarks rows() {
   Benchmarks all;
   for (const std::uint32_t exponent :
-       {86243, 200003, 216091, 500009, 1257787, 2976221, 10000019, 13466917, 30402457, 77936863}) {
+       {86243, 110503, 216091, 500009, 1000003, 1257787, 2000003, 2976221, 5000011, 10000019, 13466917,
+        20996011, 30402457, 50000017, 77936863, 110000017, 136279841}) {
     all.push_back(mersenne_row(exponent, Device::cpu(), sides));
   }
   return all;

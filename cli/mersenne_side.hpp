@@ -3,11 +3,13 @@
 
 #include <cstdint>
 #include <functional>
+#include <optional>
 #include <string>
 #include <vector>
 
 #include "cli/benchmark.hpp"
 #include "moduli/device.hpp"
+#include "moduli/engine.hpp"
 
 namespace moduli::cli {
 
@@ -19,7 +21,8 @@ struct MersenneJob {
 };
 
 /// 0 threads are those of the moment.
-Side mersenne_side(const std::string& name, const MersenneJob& job, Device device, int thread_count = 0);
+Side mersenne_side(const std::string& name, const MersenneJob& job, Device device, int thread_count = 0,
+                   std::optional<mersenne::Engine> engine = {});
 
 Benchmark mersenne_row(std::uint32_t exponent, Device device,
                        const std::function<std::vector<Side>(const MersenneJob&)>& sides);

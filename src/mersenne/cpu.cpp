@@ -2,6 +2,7 @@
 #include <algorithm>
 #include <array>
 #include <bit>
+#include <cmath>
 #include <cstring>
 #include <string>
 #include <vector>
@@ -24,6 +25,9 @@ constexpr uint32_t words_per_thread = 8192;
 // More data than this leaves the second-level cache between passes.
 constexpr size_t cached_bytes = size_t{768} << 10;
 
+// None is an eighth above the one before. A stage of radix 11 or 13 overflows the registers.
+constexpr std::array<uint32_t, 10> odd_parts_of_doubles = {1, 35, 9, 5, 21, 45, 3, 25, 7, 15};
+
 // Keeps a pass within Stages::limit.
 constexpr uint32_t longest_pass = 1U << 16;
 
@@ -36,32 +40,44 @@ uint32_t first_exponent(Isa set, mersenne::Engine engine) {
   return (engine == mersenne::Engine::exact ? exact : doubles).at(static_cast<size_t>(set));
 }
 
-// The time for a point, in stages of radix 8.
-double shape_cost(const Shape& shape, int lanes, int workers) {
-  const auto pass_cost = [](const Stages& stages, size_t bytes) {
-    double cost = bytes > cached_bytes / 2 ? 0.2 * std::bit_width(bytes / (cached_bytes / 2)) : 0;
-    for (int i = 0; i < stages.count; ++i) cost += 0.45 + 0.07 * stages.at[i].radix;
-    return cost;
+// How a pass's work is cut up.
+struct Cut {
+  int lanes;
+  int workers;
+  size_t point_bytes;  // With its lanes.
+  int primes;
+};
+
+// Nanoseconds for a vector of doubles, fitted to every shape of every length to within 4%.
+double shape_cost(const Shape& shape, const Cut& cut) {
+  const auto doublings = [](double bytes, double kibibytes) {
+    return std::max(0.0, std::log2(bytes / 1024 / kibibytes));
   };
-  const size_t bytes = size_t{256} * lanes / 8;  // For a row of a column group, or a place in a line group.
-  const uint32_t pair_groups = (shape.pairs() + lanes - 1) / lanes;
-  const double idle_lanes = 2.0 * lanes * pair_groups / shape.lines();
-  const double waiting = static_cast<double>(2 * lanes * workers) / shape.columns();
-  constexpr double leaves = 3.5;
-  constexpr double carries = 1.5;
-  return (pass_cost(shape.line, bytes * shape.line.points) + leaves) * idle_lanes +
-         (pass_cost(shape.column, bytes * shape.rows()) + carries) * std::max(waiting, 1.0) +
-         0.7 * std::min(waiting, 1.0);
+  // The share of the longest worker, against an even one.
+  const auto imbalance = [&cut](uint32_t tasks) {
+    return static_cast<double>((tasks + cut.workers - 1) / cut.workers) * cut.workers / tasks;
+  };
+  const auto column_bytes = static_cast<double>(cut.point_bytes * cut.primes * shape.rows());
+  const auto line_bytes = static_cast<double>(2 * cut.point_bytes * shape.line.points);
+  const uint32_t groups = shape.columns() / cut.lanes;
+  const uint32_t pair_groups = (shape.pairs() + cut.lanes - 1) / cut.lanes;
+  const double idle_lanes = 2.0 * cut.lanes * pair_groups / shape.lines();
+  const double columns = 1.46 + 0.56 * shape.column.count + 0.1 * std::log2(shape.rows()) +
+                         0.17 * doublings(column_bytes, 32) + 0.21 * doublings(column_bytes, 256) +
+                         0.42 * cut.workers / groups;
+  const double lines = idle_lanes * (2.5 + 0.64 * shape.line.count + 0.06 * std::log2(shape.line.points)) +
+                       0.09 * doublings(line_bytes, 16) + 0.41 * doublings(line_bytes, 128);
+  return columns * imbalance(groups) + lines * imbalance(pair_groups * cut.primes);
 }
 
-Shape cpu_shape(uint32_t points, int lanes, int workers) {
+Shape cpu_shape(uint32_t points, const Cut& cut) {
   std::vector<Shape> shapes;
-  for (uint32_t line = shortest_line(lanes); points % (8 * line) == 0 && points / line >= 16; line *= 2) {
+  for (uint32_t line = shortest_line(cut.lanes); points % (8 * line) == 0 && points / line >= 16; line *= 2) {
     if (points / line < longest_pass && line < longest_pass) {
       shapes.push_back(make_shape(points / line, 1, line, SmallRadix::second));
     }
   }
-  return std::ranges::min(shapes, {}, [&](const Shape& shape) { return shape_cost(shape, lanes, workers); });
+  return std::ranges::min(shapes, {}, [&](const Shape& shape) { return shape_cost(shape, cut); });
 }
 
 struct alignas(64) Roundoff {
@@ -80,12 +96,12 @@ class CpuEngine final : public MersenneEngine {
         workers_(
             static_cast<int>(std::clamp<uint32_t>(length.length.words / words_per_thread, 1, thread_count))) {
     const int lanes = passes.lanes;
-    const Shape shape = cpu_shape(length.length.words / 2, lanes, workers_);
+    point_bytes_ = lanes * sizeof(Complex<typename System::Scalar>);
+    const Shape shape = cpu_shape(length.length.words / 2, {lanes, workers_, point_bytes_, System::primes});
     groups_ = shape.columns() / lanes;
     strips_ = std::min<uint32_t>(workers_, groups_ / waiting_groups<System>);
     job_.plan = outline_plan<System>(exponent, shape, lanes);
     job_.column_pitch = shape.rows() + 1;
-    point_bytes_ = lanes * sizeof(Complex<typename System::Scalar>);
     scratch_bytes_ = 2 * point_bytes_ * shape.line.points;
     carry_bytes_ = sizeof(std::int64_t) * lanes * shape.rows();
 
@@ -259,7 +275,8 @@ LengthRules cpu_rules(Isa set, mersenne::Engine engine) {
   return std::visit(
       [&]<class System>(const CpuPasses<System>* passes) {
         LengthRules rules{
-            engine, System::primes, 0, shortest_line(passes->lanes), first_exponent(set, engine), 1.06};
+            engine, System::primes, 0, shortest_line(passes->lanes), first_exponent(set, engine), 1.03};
+        if (engine == mersenne::Engine::doubles) rules.odd_parts = odd_parts_of_doubles;
         if constexpr (requires { System::prime_bits; }) rules.prime_bits = System::prime_bits;
         return rules;
       },

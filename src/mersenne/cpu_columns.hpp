@@ -21,13 +21,13 @@ NextTask next_group(const Job& job, uint32_t group, Strip strip) {
 }
 
 template <Direction D>
-void transform_columns(const Job& job, uint32_t group, NextTask& next, bool with_root = true) {
+void transform_columns(const Job& job, uint32_t group, NextTask& next) {
   const Plan<System>& plan = job.plan;
   const Stages& stages = plan.shape.column;
   for (int prime = 0; prime < primes; ++prime) {
     Points* data = column_of(job, group, prime);
     const auto run = [&](int level, Blocks blocks) {
-      if (level == stages.count || (level == 0 && !with_root)) return;
+      if (level == stages.count) return;
       const Stage& stage = stages.at[level];
       const auto with = [&](auto powers) {
         return [&, powers](auto radix) {
@@ -36,9 +36,9 @@ void transform_columns(const Job& job, uint32_t group, NextTask& next, bool with
       };
       const auto* powers = plan.shared_twiddles + prime * plan.shape.shared_twiddles + stage.first_twiddle;
       if (level == 0) {
-        with_root_radix<System>(stage.radix, with(NoTwiddles{}));
+        with_radix<8, 4, 2, 3, 5, 7>(stage.radix, with(NoTwiddles{}));
       } else {
-        with_radix<MODULI_COLUMN_RADICES>(stage.radix, with(powers));
+        with_radix<MODULI_COLUMN_RADICES, 5>(stage.radix, with(powers));
       }
     };
     const auto skip = [](int /*level*/, Blocks /*blocks*/) {};
@@ -63,48 +63,20 @@ class Words {
   MODULI_INLINE void store_digit(uint32_t row, int word, Int digit) const {
     store(digit_place(row, word), digit);
   }
-  /// One row's points, for each prime.
-  using Row = Points[primes];
-  MODULI_INLINE void load_row(uint32_t row, Row& points) const {
-    MODULI_UNROLL
-    for (int i = 0; i < primes; ++i) copy(points[i], data_[i * pitch_ + row]);
-  }
-  MODULI_INLINE void store_row(uint32_t row, const Row& points) const {
-    MODULI_UNROLL
-    for (int i = 0; i < primes; ++i) copy(data_[i * pitch_ + row], points[i]);
-  }
-
-  MODULI_INLINE auto unweigh(uint32_t row, int word, const WordPlace<Field>& place, Row& points,
+  MODULI_INLINE auto unweigh(uint32_t row, int word, const WordPlace<Field>& place,
                              Watch<Field>& watch) const {
     Word residues[primes];
     MODULI_UNROLL
-    for (int i = 0; i < primes; ++i) residues[i] = part_of(points[i], word == 0);
+    for (int i = 0; i < primes; ++i) residues[i] = part(i, row, word);
     return place.unweigh(fields_, residues, rows_[on_the_way_out][row], columns_[on_the_way_out][word],
                          watch);
   }
-  MODULI_INLINE void weigh(uint32_t row, int word, const WordPlace<Field>& place, Int digit,
-                           Row& points) const {
+  MODULI_INLINE void weigh(uint32_t row, int word, const WordPlace<Field>& place, Int digit) const {
     MODULI_UNROLL
     for (int i = 0; i < primes; ++i) {
-      part_of(points[i], word == 0) =
+      part(i, row, word) =
           place.weigh(fields_[i], i, digit, rows_[on_the_way_in][row], columns_[on_the_way_in][word]);
     }
-  }
-
-  /// Takes a row's points through the carry, and calls give(word, place, digit). `addends` may be null.
-  template <class Give>
-  MODULI_INLINE void carry_row(uint32_t row, Row& points, Int& carry, Watch<Field>& watch,
-                               const System::Digit (*addends)[lanes], const Give& give) const {
-    const WordPlace<Field> places[2] = {place(row, 0), place(row, 1)};
-    WordPlace<Field>::Value values[2] = {unweigh(row, 0, places[0], points, watch),
-                                         unweigh(row, 1, places[1], points, watch)};
-    if (addends != nullptr) [[unlikely]] {
-      for (int word = 0; word < 2; ++word) values[word].low = values[word].low + load<Int>(addends[word]);
-    }
-    Int running = carry;
-    MODULI_UNROLL
-    for (int word = 0; word < 2; ++word) give(word, places[word], places[word].digit(values[word], running));
-    carry = running;
   }
 
  private:
@@ -121,8 +93,12 @@ class Words {
         columns_{reinterpret_cast<Columns>(job.plan.column_weights[0]) + 2 * group,
                  reinterpret_cast<Columns>(job.plan.column_weights[1]) + 2 * group} {}
 
+  MODULI_INLINE Word& part(int prime, uint32_t row, int word) const {
+    return part_of(data_[prime * pitch_ + row], word == 0);
+  }
+
   MODULI_INLINE void* digit_place(uint32_t row, int word) const {
-    if constexpr (sizeof(Int) == sizeof(Word)) return &part_of(data_[row], word == 0);
+    if constexpr (sizeof(Int) == sizeof(Word)) return &part(0, row, word);
     return data_ + word * pitch_ + row;
   }
 
@@ -146,13 +122,11 @@ void enter(const Job& job, Strip strip, void* saved) {
     const Words words(job, group);
     for (uint32_t row = 0, rows = job.plan.shape.rows(); row < rows; ++row) {
       const Int digits[2] = {words.load_digit(row, 0), words.load_digit(row, 1)};
-      Words::Row points;
       MODULI_UNROLL
       for (int word = 0; word < 2; ++word) {
         if (saved != nullptr) save_digit(saved, (size_t{group} * rows + row) * 2 + word, digits[word]);
-        words.weigh(row, word, words.place(row, word), digits[word], points);
+        words.weigh(row, word, words.place(row, word), digits[word]);
       }
-      words.store_row(row, points);
     }
     NextTask next = next_group(job, group, strip);
     transform_columns<Direction::forward>(job, group, next);
@@ -168,52 +142,24 @@ void carry_group(const Job& job, uint32_t group, Int* carries, const CarryTask& 
   addends[task.word][digit_slot(static_cast<int>(task.lane))] = static_cast<System::Digit>(task.value);
   const uint32_t addend_row = group == task.group ? task.row : UINT32_MAX;
   for (uint32_t row = 0, rows = job.plan.shape.rows(); row < rows; ++row) {
-    for (int i = 0; i < primes; ++i) next.step();
-    Words::Row points;
-    words.load_row(row, points);
-    words.carry_row(row, points, carries[row], watch, row == addend_row ? addends : nullptr,
-                    [&](int word, const WordPlace<Field>& place, Int digit) {
-                      if constexpr (Rest) {
-                        words.store_digit(row, word, digit);
-                      } else {
-                        words.weigh(row, word, place, digit, points);
-                      }
-                    });
-    if constexpr (!Rest) words.store_row(row, points);
-  }
-  so_far = watch;
-}
-
-// With a single prime a root butterfly's rows fit in registers: so it goes back, is carried, and goes on
-// again.
-template <int R>
-[[gnu::noinline]] void carry_root(const Job& job, uint32_t group, Int* __restrict carries, Weighing way_out,
-                                  NextTask& next, Watch<Field>& so_far) {
-  const Words words(job, group, way_out);
-  const Field f(job.plan.constants[0]);
-  Watch<Field> watch = so_far;
-  const uint32_t stride = job.plan.shape.column.at[0].stride;
-  Points* __restrict data = column_of(job, group, 0);
-  for (uint32_t first = 0; first < stride; ++first) {
-    Points x[R];
-    MODULI_UNROLL
-    for (int k = 0; k < R; ++k) fetch(x[k], data[first + k * stride]);
-    merge(f, x, NoTwiddles{});
-    MODULI_UNROLL
-    for (int k = 0; k < R; ++k) {
-      if (k % 2 == 0) next.step();
-      const uint32_t row = first + k * stride;
-      Words::Row points;
-      copy(points[0], x[k]);
-      words.carry_row(row, points, carries[row], watch, nullptr,
-                      [&](int word, const WordPlace<Field>& place, Int digit) {
-                        words.weigh(row, word, place, digit, points);
-                      });
-      copy(x[k], points[0]);
+    if (primes > 1 || row % 2 == 0) next.step();
+    const WordPlace<Field> places[2] = {words.place(row, 0), words.place(row, 1)};
+    WordPlace<Field>::Value values[2] = {words.unweigh(row, 0, places[0], watch),
+                                         words.unweigh(row, 1, places[1], watch)};
+    if (row == addend_row) [[unlikely]] {
+      for (int word = 0; word < 2; ++word) values[word].low = values[word].low + load<Int>(addends[word]);
     }
-    split(f, x, NoTwiddles{});
+    Int carry = carries[row];
     MODULI_UNROLL
-    for (int k = 0; k < R; ++k) copy(data[first + k * stride], x[k]);
+    for (int word = 0; word < 2; ++word) {
+      const Int digit = places[word].digit(values[word], carry);
+      if constexpr (Rest) {
+        words.store_digit(row, word, digit);
+      } else {
+        words.weigh(row, word, places[word], digit);
+      }
+    }
+    carries[row] = carry;
   }
   so_far = watch;
 }
@@ -231,22 +177,14 @@ double carry(const Job& job, Strip strip, void* carries, const CarryTask& task) 
   Watch<Field> watch;
   std::memset(carries, 0, job.plan.shape.rows() * sizeof(Int));
   for (uint32_t group = strip.first; group < strip.end; ++group) {
-    const bool rests = task.rest || group < strip.first + waiting_groups<System>;
-    const bool fused = primes == 1 && !rests && (group != task.group || task.value == 0);
     NextTask next = next_group(job, group, strip);
-    transform_columns<Direction::inverse>(job, group, next, !fused);
-    if (rests) {
+    transform_columns<Direction::inverse>(job, group, next);
+    if (task.rest || group < strip.first + waiting_groups<System>) {
       carry_group<true>(job, group, static_cast<Int*>(carries), task, next, watch);
-      continue;
-    }
-    if (!fused) {
+    } else {
       carry_group<false>(job, group, static_cast<Int*>(carries), task, next, watch);
-    } else if constexpr (primes == 1) {
-      with_root_radix<System>(job.plan.shape.column.at[0].radix, [&](auto radix) {
-        carry_root<radix>(job, group, static_cast<Int*>(carries), task.rows, next, watch);
-      });
+      transform_columns<Direction::forward>(job, group, next);
     }
-    transform_columns<Direction::forward>(job, group, next, !fused);
   }
   return roundoff_of(watch);
 }

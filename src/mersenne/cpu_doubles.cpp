@@ -1,4 +1,10 @@
 // The passes on doubles.
+
+// It interleaves the butterflies' sums with their products, which have other pipes.
+#if !defined(__clang__)
+#pragma GCC optimize("schedule-insns", "sched-pressure")
+#endif
+
 #include "mersenne/cpu_lanes.hpp"
 #include "mersenne/cpu_passes.hpp"
 

@@ -138,7 +138,9 @@ constexpr LengthRules cuda_rules(mersenne::Engine engine) {
           .prime_bits = 31,
           .shortest_line = 16,
           .first_exponent = 0,
-          .odd_cost = 1.14};
+          .odd_cost = 1.14,
+          .odd_parts = engine == mersenne::Engine::exact ? std::span<const std::uint32_t>(one_to_nine)
+                                                         : one_to_fifteen};
 }
 mersenne::Engine quickest_cuda_engine(Device device);
 std::unique_ptr<MersenneEngine> cuda_engine(std::uint32_t exponent, const Modulated& length, Device device);

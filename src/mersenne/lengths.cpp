@@ -12,11 +12,6 @@ namespace {
 
 using mersenne::Engine;
 
-// The exact fields' sums have no room for the last three, with which no length is an eighth above the one
-// before.
-constexpr std::array<std::uint32_t, 8> odd_parts = {1, 3, 5, 7, 9, 11, 13, 15};
-constexpr std::size_t exact_odd_parts = 5;
-
 // Above any length in use.
 constexpr std::uint32_t word_limit = 1U << 28;
 
@@ -31,8 +26,8 @@ double most_bits_in_doubles(std::uint32_t words) { return 24.28 - 0.266 * std::l
 std::vector<std::uint32_t> candidate_words(const LengthRules& rules) {
   const std::uint32_t unit = 2 * 8 * rules.shortest_line;
   std::vector<std::uint32_t> candidates;
-  for (std::size_t i = 0; i < (rules.engine == Engine::exact ? exact_odd_parts : odd_parts.size()); ++i) {
-    for (std::uint32_t words = unit * std::max(odd_parts[i], 2U); words < word_limit; words *= 2) {
+  for (const std::uint32_t odd : rules.odd_parts) {
+    for (std::uint32_t words = unit * std::max(odd, 2U); words < word_limit; words *= 2) {
       candidates.push_back(words);
     }
   }
