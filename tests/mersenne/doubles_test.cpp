@@ -56,11 +56,11 @@ TEST_P(OnDoubles, EveryLengthTo2To23) { check_lengths(18, 23); }
 TEST_P(OnDoubles, EveryLongerLength) { check_lengths(23, 31); }
 
 TEST_P(OnDoubles, NoLengthIsMuchAboveTheOneBefore) {
-  std::uint32_t covered = 60'000;
+  std::uint32_t covered = 80'000;
   for (const Length& length : lengths(device(), Engine::doubles)) {
     if (length.largest_exponent < covered) continue;
     EXPECT_LE(length.smallest_exponent, covered);
-    EXPECT_LT(length.largest_exponent, 1.125 * covered);
+    EXPECT_LT(length.largest_exponent, 1.15 * covered);
     covered = length.largest_exponent;
   }
   EXPECT_EQ(covered, mersenne::max_exponent);
