@@ -18,9 +18,10 @@ std::atomic<std::int64_t> asked_at{0};
 extern "C" void ask_for_stop(int signal) {
   timespec now{};
   clock_gettime(CLOCK_MONOTONIC, &now);
+  const std::int64_t milliseconds = now.tv_sec * 1000 + now.tv_nsec / 1'000'000;
   if (stop_signal.exchange(signal) == 0) {
-    asked_at = now.tv_sec;
-  } else if (signal == SIGINT && asked_at != 0 && now.tv_sec > asked_at + 1) {
+    asked_at = milliseconds;
+  } else if (signal == SIGINT && asked_at != 0 && milliseconds > asked_at + 250) {
     std::signal(signal, SIG_DFL);
     std::raise(signal);
   }

@@ -6,6 +6,7 @@
 #include <array>
 #include <cstdio>
 #include <system_error>
+#include <utility>
 
 #include "cli/command.hpp"
 #include "cli/long_job.hpp"
@@ -34,9 +35,10 @@ void run(const Arguments& arguments) {
   const std::string file = arguments.text("FILE") == "-" ? standard_input_as_file() : arguments.text("FILE");
   mersenne::Checkpoints checkpoints(checkpoint_folder(arguments), checkpoint_seconds(arguments));
   std::optional<Progress> bar;
+  std::uint64_t bar_total = 0;
   const auto show = [&](std::uint64_t done, std::uint64_t total) {
     stop_if_asked();
-    if (!bar) bar.emplace(file, "steps", total, done);
+    if (std::exchange(bar_total, total) != total) bar.emplace(file, "steps", total, done);
     bar->update(done);
   };
   catch_stop_signals();

@@ -21,11 +21,11 @@ constexpr std::uint32_t least_exponent_worth_a_sync = 50'000;
 
 // The residues for another power would cost the squarings so far again.
 void refuse_other_power(std::uint32_t exponent, int wanted, const mersenne::Checkpoints& checkpoints) {
-  if (gimps::has_proof_residues(checkpoints, exponent, wanted)) return;
-  for (int power = 1; power <= gimps::max_proof_power; ++power) {
-    if (!gimps::has_proof_residues(checkpoints, exponent, power)) continue;
+  const auto residues = [&](int power) { return gimps::proof_residues(checkpoints, exponent, power); };
+  for (int power = 1; power <= gimps::max_proof_power && !exists(residues(wanted)); ++power) {
+    if (!exists(residues(power))) continue;
     throw std::invalid_argument("the test of M" + std::to_string(exponent) + " began with --proof-power " +
-                                std::to_string(power) + ": use that, or another --dir");
+                                std::to_string(power) + ": use that, or remove " + residues(power).string());
   }
 }
 
@@ -37,23 +37,23 @@ class Proofs {
       refuse_other_power(exponent, power, *options.checkpoints);
       gimps::ProvenTest test = gimps::prp_with_proof(exponent, power, folder, options);
       const std::lock_guard lock(mutex_);
-      if (test.proof) made_.emplace(exponent, *test.proof);
+      if (test.proof) made_[exponent] = *test.proof;
       return test.result;
     };
   }
 
   void name_in(TestRecord& record) {
     const std::lock_guard lock(mutex_);
-    const auto entry = made_.extract(record.exponent);
-    if (!entry) return;
-    record.proof = entry.mapped().file.lexically_normal();
-    record.proof_power = entry.mapped().power;
-    record.proof_md5 = entry.mapped().md5;
+    const auto entry = made_.find(record.exponent);
+    if (entry == made_.end()) return;
+    record.proof = entry->second.file.lexically_normal();
+    record.proof_power = entry->second.power;
+    record.proof_md5 = entry->second.md5;
   }
 
  private:
   std::mutex mutex_;
-  std::multimap<std::uint64_t, gimps::Proof> made_;
+  std::map<std::uint64_t, gimps::Proof> made_;
 };
 
 class Scan {
@@ -83,7 +83,9 @@ class Scan {
       bar_.show(exponent, stage, done, total);
     };
     catch_stop_signals();
-    if (arguments.has("--out")) out_.emplace(arguments.text("--out"));
+    if (!arguments.has("--out")) return;
+    out_.emplace(arguments.text("--out"));
+    options_.keep = [this](const mersenne::TestResult& result) { store(record_for(result)); };
   }
 
   void run() {
@@ -122,9 +124,14 @@ class Scan {
     return std::nullopt;
   }
 
-  void report(const mersenne::TestResult& result) {
+  TestRecord record_for(const mersenne::TestResult& result) {
     TestRecord record = record_of(result, request_.known_factors);
     proofs_.name_in(record);
+    return record;
+  }
+
+  void report(const mersenne::TestResult& result) {
+    const TestRecord record = record_for(result);
     try {
       if (out_) store(record);
     } catch (const std::exception&) {

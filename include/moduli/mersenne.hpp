@@ -145,6 +145,9 @@ struct ScanOptions {
   /// Called several times a second for the test that is to be reported next. An exception ends the scan.
   std::function<void(std::uint32_t exponent, std::string_view stage, std::uint64_t done, std::uint64_t total)>
       progress = {};
+  /// Makes a result safe that has to wait for an earlier one: after the checkpoints' interval, and when the
+  /// scan is stopped. The test's files are then removed. It is still reported in its turn.
+  std::function<void(const TestResult&)> keep = {};
 };
 
 /// Tests the exponents that `next` gives until it is empty, many at a time, and reports them in that order.

@@ -45,20 +45,16 @@ def spread(
     on_one_core: bool,
     report: Callable[[Fields], None],
 ) -> None:
-    """Reports the results in order. The first error ends it at once, wherever in the order it is."""
+    """Reports each result when it is known. The first error ends it at once."""
     tasks: list[futures.Future[list[Fields]]] = []
     with _lifeline(executor) as lifeline:
         scan = _Scan(settings, on_one_core, lifeline)
         try:
             for chunk in chunks(exponents, settings):
                 tasks.append(executor.submit(test_chunk, chunk, scan))
-            reported = 0
             for finished in futures.as_completed(tasks):
-                while reported < len(tasks) and tasks[reported].done():
-                    for fields in tasks[reported].result():
-                        report(fields)
-                    reported += 1
-                finished.result()
+                for fields in finished.result():
+                    report(fields)
         finally:
             # From the back, or a worker would start each task just before its turn to be cancelled.
             for task in reversed(tasks):

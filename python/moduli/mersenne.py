@@ -6,12 +6,14 @@ there are no files. `memory` is the bytes that the second stage of P-1 may take.
 or "doubles", by default the quicker: both give the same results.
 """
 
+from collections import deque
 from collections.abc import Callable, Iterable
 from concurrent.futures import Executor
 from dataclasses import dataclass, field
 
 from . import _jobs, _native
 from ._jobs import Fields, Folder
+from ._journal import Journal
 from ._operands import integer
 from ._spread import spread
 
@@ -94,8 +96,9 @@ def scan(
     test at a time, on a free GPU of its machine or on one core; with `one_core_each=False`, on all of them.
     An error or Ctrl-C cancels the tasks that are left.
 
-    `on_result` is called with each result as soon as those before it are known, so that a long scan can keep
-    them. An exponent that is named twice is tested, and passed to it, once.
+    With `dir`, the results are kept there too, and the same call goes on from them after a stop.
+    `on_result` is called with each result as soon as those before it are known.
+    An exponent that is named twice is tested, and passed to it, once.
 
     >>> [result.exponent for result in scan(range(2, 100)) if result.status == "prime"]
     [2, 3, 5, 7, 13, 17, 19, 31, 61, 89]
@@ -106,24 +109,28 @@ def scan(
     if isinstance(exponents, range) and exponents:
         _jobs.exponent(exponents[-1])  # Before a list of billions is made.
     asked = [_jobs.exponent(p) for p in exponents]
-    distinct = list(dict.fromkeys(asked))
-    results: dict[int, Result] = {}
-
-    def keep(fields: Fields) -> None:
-        result = Result(**fields)
-        results[result.exponent] = result
-        if on_result is not None:
-            on_result(result)
-
-    if executor is None:
-        _native.mersenne_scan(distinct, settings, keep)
-    elif hasattr(executor, "get_executor") or not hasattr(executor, "submit"):
+    if executor is not None and (hasattr(executor, "get_executor") or not hasattr(executor, "submit")):
         raise TypeError(
             f"{type(executor).__name__} is no concurrent.futures executor: for Dask, use its get_executor()"
         )
-    else:
-        spread(distinct, settings, executor, bool(one_core_each), keep)
-    return [results[p] for p in asked]
+    unreported = deque(dict.fromkeys(asked))
+    with Journal(unreported, settings) as journal:
+        wanted = [p for p in unreported if p not in journal.results]
+
+        def pass_on() -> None:
+            while on_result is not None and unreported and unreported[0] in journal.results:
+                on_result(Result(**journal.results[unreported.popleft()]))
+
+        def report(fields: Fields) -> None:
+            journal.add(fields)
+            pass_on()
+
+        pass_on()
+        if executor is None:
+            _native.mersenne_scan(wanted, settings, report, journal.add)
+        else:
+            spread(wanted, settings, executor, bool(one_core_each), report)
+        return [Result(**journal.results[p]) for p in asked]
 
 
 def perfect(p: int, *, device: str | None = None, dir: Folder | None = None) -> int | None:

@@ -116,19 +116,24 @@ nb::dict test(nb::handle exponent, nb::handle settings, bool on_one_core, nb::ha
   return fields_of(job.run([&] { return job.method(p, job.options); }));
 }
 
-void scan(const std::vector<std::uint32_t>& exponents, nb::handle settings, nb::handle report) {
+void scan(const std::vector<std::uint32_t>& exponents, nb::handle settings, nb::handle report,
+          nb::handle keep) {
   Job job(settings);
   std::size_t given = 0;
   const auto next = [&]() -> std::optional<std::uint64_t> {
     if (given == exponents.size()) return std::nullopt;
     return exponents[given++];
   };
-  const auto pass_on = [&](const mersenne::TestResult& result) {
-    const nb::gil_scoped_acquire interpreter;
-    report(fields_of(result));
+  const auto pass_to = [](nb::handle callback) {
+    return [callback](const mersenne::TestResult& result) {
+      const nb::gil_scoped_acquire interpreter;
+      callback(fields_of(result));
+    };
   };
+  mersenne::ScanOptions options{.method = job.method, .each = job.options, .progress = job.progress()};
+  options.keep = pass_to(keep);
   job.run([&] {
-    mersenne::scan(next, pass_on, {.method = job.method, .each = job.options, .progress = job.progress()});
+    mersenne::scan(next, pass_to(report), options);
     return given;
   });
 }

@@ -51,7 +51,7 @@ class Pm1 {
                     options.checkpoints, options.notice, options.progress),
         engine_(detail::engine_for(p, {options.device, options.engine}, 3 * bounds.b1 / 2 + bounds.b2 / 20,
                                    {}, detail::Steps::scaled)) {
-    const uint64_t least = engine_->bytes(detail::least_second_stage_room());
+    const uint64_t least = engine_->bytes(detail::least_second_stage_room()) + plain_bytes();
     memory_ = options.memory.value_or(std::max(least, default_memory(engine_->device())));
     if (bounds.b2 > bounds.b1 && memory_ < least) {
       throw std::invalid_argument("the second stage needs more memory than " + detail::format_bytes(memory_) +
@@ -127,9 +127,12 @@ class Pm1 {
     enter(in_second_stage, bounds_.b2, get(*engine_));
   }
 
+  // The power, and the product while it is saved.
+  [[nodiscard]] uint64_t plain_bytes() const { return engine_->device().is_cuda() ? 0 : p_ / 4; }
+
   // Other work may have taken some of the memory.
   detail::Pairing reserve_pairing(uint64_t from) {
-    for (uint64_t bytes = memory_;; bytes = bytes / 4 * 3) {
+    for (uint64_t bytes = memory_ - plain_bytes();; bytes = bytes / 4 * 3) {
       const std::optional<detail::Pairing> pairing = best_pairing(*engine_, from, bounds_.b2, bytes);
       if (!pairing)
         throw OutOfMemory("no room for P-1's second stage: free some memory, or use another device");

@@ -251,7 +251,8 @@ std::optional<Assignment> parse_assignment(string_view line) {
   for (const string_view factor : parts->factors) {
     if (factor.empty() || factor.find_first_not_of("0123456789") != npos)
       refuse("the known factor " + quote(factor) + " is not a decimal number");
-    work.known_factors.emplace_back(factor);
+    work.known_factors.emplace_back(
+        factor.substr(std::min(factor.find_first_not_of('0'), factor.size() - 1)));
   }
   read_bounds(parts->bounds, work);
   form.read(parts->fields, work);

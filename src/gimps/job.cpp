@@ -7,6 +7,7 @@
 #include "gimps/proof.hpp"
 #include "gimps/result_line.hpp"
 #include "moduli/factoring.hpp"
+#include "moduli/number_theory.hpp"
 
 namespace moduli::gimps {
 namespace {
@@ -60,6 +61,11 @@ class Job {
     return {std::move(result), fate, checkpoints_name_};
   }
 
+  /// A small prime is found as its own factor, which GIMPS would take for a proof that it is composite.
+  [[nodiscard]] u128 whole_number() const {
+    return work_.exponent < 128 ? (u128{1} << work_.exponent) - 1 : 0;
+  }
+
   /// In a folder of their own, so that a later run can discard them by its name alone.
   mersenne::Checkpoints* open_checkpoints(const std::string& task) {
     checkpoints_name_ = "M" + std::to_string(work_.exponent) + '-' + task + ".checkpoints";
@@ -91,7 +97,8 @@ class Job {
     options.memory = options_.memory;
     options.stop_at_factor = !work_.whole_bounds;
     options.known_factors = work_.known_factors;
-    const mersenne::Pm1Result result = mersenne::pm1(work_.exponent, bounds, options);
+    mersenne::Pm1Result result = mersenne::pm1(work_.exponent, bounds, options);
+    std::erase(result.factors, to_string(whole_number()));
     const bool test_follows = work_.kind != Kind::pm1 && result.factors.empty();
     return found(pm1_result(work_, result), test_follows ? Fate::pm1_done : Fate::removed);
   }
@@ -108,8 +115,10 @@ class Job {
                                           .checkpoints = open_checkpoints("tf-" + std::to_string(low) + '-' +
                                                                           std::to_string(work_.target_bits)),
                                           .notice = options_.notice};
-    return found(trial_factor_result(work_, mersenne::trial_factor(work_.exponent, u128{1} << low,
-                                                                   u128{1} << work_.target_bits, options)));
+    std::vector<u128> factors =
+        mersenne::trial_factor(work_.exponent, u128{1} << low, u128{1} << work_.target_bits, options);
+    std::erase(factors, whole_number());
+    return found(trial_factor_result(work_, factors));
   }
 
   Finding cert() {
@@ -128,7 +137,7 @@ class Job {
   /// again.
   [[nodiscard]] int first_proof_power() const {
     for (int power = options_.proof_power.value_or(max_proof_power); power > 0; --power) {
-      if (has_proof_residues(*checkpoints_, work_.exponent, power)) return power;
+      if (fs::exists(proof_residues(*checkpoints_, work_.exponent, power))) return power;
     }
     return wanted_proof_power();
   }

@@ -43,8 +43,9 @@ struct ProvenTest {
 ProvenTest prp_with_proof(std::uint64_t exponent, int power, const std::filesystem::path& folder,
                           const mersenne::TestOptions& options);
 
-/// Whether a test among these checkpoints has begun to keep the residues for a proof of that power.
-bool has_proof_residues(const mersenne::Checkpoints& checkpoints, std::uint32_t exponent, int power);
+/// The file that holds a test's residues for a proof of that power, once the test has begun.
+std::filesystem::path proof_residues(const mersenne::Checkpoints& checkpoints, std::uint32_t exponent,
+                                     int power);
 
 struct Verdict {
   std::uint32_t exponent;

@@ -150,10 +150,6 @@ class Prover {
   bool warned_ = false;
 };
 
-std::string proof_job(std::uint32_t exponent, int power) {
-  return detail::job_name(exponent, "proof-" + std::to_string(power));
-}
-
 // A proof for other known factors has the same name, and may still be waiting for its upload.
 void move_other_proof_aside(const fs::path& path, const std::vector<std::string>& known_factors) {
   try {
@@ -169,15 +165,17 @@ void move_other_proof_aside(const fs::path& path, const std::vector<std::string>
 }
 
 Prover prepare(const ProofHeader& header, const fs::path& folder, const mersenne::TestOptions& options) {
-  const std::string job = proof_job(header.exponent, header.power);
+  const fs::path store = proof_residues(*options.checkpoints, header.exponent, header.power);
   const uint64_t needed = proof_disk_bytes(header.exponent, header.power);
   const auto refuse = [&](const std::string& cause) {
     return NoRoomForProof("a proof of power " + std::to_string(header.power) + " needs " +
-                          detail::format_bytes(needed) + " of disk, and " + cause + ": use a lower power");
+                          detail::format_bytes(needed) + " of disk, and " + cause +
+                          (header.power > 1 ? ": use a lower power" : ": run the test with no proof"));
   };
   try {
     fs::create_directories(folder);
-    const fs::path store = detail::CheckpointFiles::open(*options.checkpoints, job).companion();
+    detail::CheckpointFiles::open(*options.checkpoints, detail::job_name(header.exponent, "prp"))
+        .expect_companion();
     const uint64_t available = fs::space(options.checkpoints->folder()).available;
     if (!fs::exists(store) && available < needed) throw refuse(detail::format_bytes(available) + " is free");
     return {header, store, options};
@@ -185,7 +183,7 @@ Prover prepare(const ProofHeader& header, const fs::path& folder, const mersenne
     if (error.code() != std::errc::no_space_on_device && error.code() != std::errc::file_too_large &&
         error.code().value() != EDQUOT)
       throw;
-    detail::CheckpointFiles::open(*options.checkpoints, job).discard();
+    if (fs::exists(store) && fs::is_empty(store)) fs::remove(store);
     throw refuse("there is less");
   }
 }
@@ -201,8 +199,9 @@ uint64_t proof_disk_bytes(std::uint32_t exponent, int power) {
   return ResidueStore::bytes(exponent, place_count(power) + power + 1 + in_checkpoints);
 }
 
-bool has_proof_residues(const mersenne::Checkpoints& checkpoints, std::uint32_t exponent, int power) {
-  return fs::exists(detail::CheckpointFiles(checkpoints.folder(), proof_job(exponent, power)).companion());
+fs::path proof_residues(const mersenne::Checkpoints& checkpoints, std::uint32_t exponent, int power) {
+  static_assert(max_proof_power < detail::CheckpointFiles::most_companions);
+  return detail::CheckpointFiles(checkpoints.folder(), detail::job_name(exponent, "prp")).companion(power);
 }
 
 ProvenTest prp_with_proof(uint64_t exponent, int power, const fs::path& folder,

@@ -33,6 +33,7 @@ std::optional<std::string> find_flaw(MersenneEngine& engine, const detail::File&
   Challenges challenges(p);
   mpz_class start = 3;
   mpz_class end;
+  if (options.stage) options.stage("proof check");
   for (int i = 0; i <= header.power; ++i) {
     const mpz_class residue = read_residue(file, layout.first_residue + i * residue_bytes(p), p);
     // A middle of 0 would prove anything.
@@ -42,8 +43,10 @@ std::optional<std::string> find_flaw(MersenneEngine& engine, const detail::File&
       end = residue;
       continue;
     }
+    if (options.progress) options.progress(2 * i - 2, 2 * header.power);
     if (header.span(i - 1) % 2 != 0) end = fold(engine, end, 1, end);
     end = fold(engine, residue, challenge, end);
+    if (options.progress) options.progress(2 * i - 1, 2 * header.power);
     start = fold(engine, start, challenge, residue);
   }
   if (start == 0) return "its middles multiply to 0";

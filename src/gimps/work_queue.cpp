@@ -52,6 +52,16 @@ std::optional<Claim> WorkQueue::claim() {
 }
 
 void WorkQueue::report(const Claim& claim, const Finding& finding) {
+  try {
+    write_result(claim, finding);
+  } catch (const std::system_error&) {
+    // A full disk may have kept no checkpoint either.
+    options_.notice("this result may not be on the disk: " + signed_result(finding.result, claim.work.aid));
+    throw;
+  }
+}
+
+void WorkQueue::write_result(const Claim& claim, const Finding& finding) {
   Report report{.result = "", .line = "", .fate = finding.fate, .spent = {finding.checkpoints}};
   take_turn([&](WorkFolder& files) {
     const std::string text = files.worktodo();

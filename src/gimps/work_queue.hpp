@@ -35,6 +35,7 @@ class WorkQueue {
   void close();
 
  private:
+  void write_result(const Claim& claim, const Finding& finding);
   /// With the folder locked and in order.
   void take_turn(const std::function<void(WorkFolder&)>& action);
   /// The lines that could be done, were they not claimed.

@@ -91,10 +91,9 @@ void CheckpointFiles::save(const Snapshot& snapshot) {
   file.commit();
 }
 
-fs::path CheckpointFiles::companion() {
+void CheckpointFiles::expect_companion() {
   lock();
   has_files_ = true;
-  return stem_ + ".data";
 }
 
 void CheckpointFiles::close() {
@@ -103,12 +102,11 @@ void CheckpointFiles::close() {
 
 void CheckpointFiles::discard() {
   if (!lock_) return;
+  std::error_code ignored;  // The result is safe, and a file that stays does no harm.
+  for (int number = 0; number < most_companions; ++number) fs::remove(companion(number), ignored);
   // The newest goes last, so that a stop in between does not bring back an older state.
-  for (const std::string& path :
-       {generation(0) + ".part", generation(2), generation(1), generation(0), stem_ + ".data"}) {
-    std::error_code ignored;  // The result is safe, and a file that stays does no harm.
+  for (const std::string& path : {generation(0) + ".part", generation(2), generation(1), generation(0)})
     fs::remove(path, ignored);
-  }
 }
 
 }  // namespace detail

@@ -13,6 +13,7 @@ namespace moduli::detail {
 class CheckpointFiles {
  public:
   static constexpr int generations = 3;
+  static constexpr int most_companions = 16;
 
   /// The files of that job, which the checkpoints own. Throws JobInUse. A folder that takes no lock, being
   /// full or read-only, is no error until there is something to save.
@@ -28,8 +29,13 @@ class CheckpointFiles {
   /// If it throws, the earlier generations are still there.
   void save(const Snapshot& snapshot);
 
-  /// The path of a file for the job's own use, which is discarded with the rest.
-  std::filesystem::path companion();
+  /// The path of a file for the job's own use, which is discarded with the rest. `number` is below
+  /// most_companions.
+  [[nodiscard]] std::filesystem::path companion(int number) const {
+    return stem_ + ".data-" + std::to_string(number);
+  }
+  /// Before one is written.
+  void expect_companion();
 
   /// Lets go of the lock, unless there are files for it to guard.
   void close();

@@ -1,6 +1,7 @@
 // The Lucas-Lehmer sequence s, with each term times a power of two, so that two runs share no bit patterns.
 // From the second term on, the Jacobi symbol of s - 2 is -1. A fault changes that for good half the time.
 #include <algorithm>
+#include <utility>
 
 #include "mersenne/costs.hpp"
 #include "moduli/core/modulus.hpp"
@@ -73,9 +74,12 @@ class JacobiChain {
     step(1);
     mpz_class next = term();
     next -= 2;
+    go_to(reached, std::exchange(candidate, mpz_class()));  // The symbol needs the memory.
     // 0 means a common factor, which a sound sequence can meet. A fault that ends in 0, -2, 2, 2... is no
     // such.
-    if (next != 0 && mpz_jacobi(next.get_mpz_t(), mersenne_number(p_).get_mpz_t()) != 1) {
+    const bool holds = next != 0 && mpz_jacobi(next.get_mpz_t(), mersenne_number(p_).get_mpz_t()) != 1;
+    candidate = term();
+    if (holds && checksum(candidate) == its_checksum) {
       good_.pass(reached, std::move(candidate), its_checksum);
     } else {
       good_.fail(engine_, supervisor_);

@@ -8,7 +8,7 @@
 #include <set>
 #include <thread>
 
-#include "jobs/checkpoint_files.hpp"
+#include "jobs/supervisor.hpp"
 #include "moduli/core/prime.hpp"
 #include "platform/threads.hpp"
 #include "primality/seats.hpp"
@@ -29,6 +29,7 @@ struct Job {
   detail::Seat seat;
   std::optional<Checkpoints> checkpoints;
   bool ready = false;  // To be reported.
+  bool kept = false;
   // Under the scan's mutex.
   std::string stage;
   std::uint64_t done = 0, total = 0;
@@ -69,7 +70,24 @@ class Scan {
     pass_on_notices();
   }
 
+  /// For each test that has a result, and is not yet reported.
+  void keep_waiting() {
+    since_kept_ = {};
+    if (!options_.keep) return;
+    for (Job& job : jobs_) {
+      if (job.kept || !(job.ready || cancelled_) || !job.finished || job.error) continue;
+      job.kept = true;
+      options_.keep(job.result);
+      discard_files(job);
+    }
+  }
+
  private:
+  void discard_files(Job& job) {
+    with_files_ -= job.ready && job.has_files() ? 1 : 0;
+    if (job.checkpoints) job.checkpoints->discard();
+  }
+
   bool start(std::uint64_t exponent, bool alone) {
     // A bad exponent is refused in its turn, after the results before it.
     if ((exponent < 2 || exponent > max_exponent) && !jobs_.empty()) return false;
@@ -156,11 +174,14 @@ class Scan {
     for (; !jobs_.empty() && jobs_.front().ready; jobs_.pop_front()) {
       Job& job = jobs_.front();
       if (job.error) std::rethrow_exception(job.error);
+      job.kept = true;  // If this fails, so would that.
       report(job.result);
       exponents_.erase(job.exponent);
-      with_files_ -= job.has_files() ? 1 : 0;
-      if (job.checkpoints) job.checkpoints->discard();
+      discard_files(job);
     }
+    const Checkpoints* model = options_.each.checkpoints;
+    const double interval = model != nullptr ? model->every_seconds() : Checkpoints::default_seconds;
+    if (with_files_ >= most_with_files || since_kept_.seconds() > std::max(interval, 1.0)) keep_waiting();
     if (jobs_.empty() || !options_.progress) return;
     std::unique_lock lock(mutex_);
     const Job& job = jobs_.front();
@@ -185,6 +206,7 @@ class Scan {
   std::set<std::uint64_t> exponents_;
   std::vector<Job*> running_;
   std::size_t with_files_ = 0;
+  detail::Stopwatch since_kept_;
   bool failed_ = false;
   std::atomic<bool> cancelled_{false};
   std::mutex mutex_;
@@ -202,6 +224,7 @@ void scan(const std::function<std::optional<std::uint64_t>()>& next,
     scan.run(next, report);
   } catch (...) {
     scan.cancel();
+    scan.keep_waiting();
     throw;
   }
 }

@@ -114,7 +114,7 @@ TEST_F(Proofs, SurviveStopsAndDamagedResidues) {
       EXPECT_GT(stops, 3);
       break;
     } catch (const test::Stop&) {
-      if (stops == 2) folder_.flip_bit("M10007.proof-5.data", 3000);
+      if (stops == 2) folder_.flip_bit("M10007.prp.data-5", 3000);
     }
   }
   EXPECT_THAT(folder_.names(), ElementsAre("10007-5.proof"));
@@ -127,6 +127,15 @@ TEST_F(Proofs, CanBeAskedForLate) {
                  test::Stop);
   }
   EXPECT_EQ(prove(folder_, 10007, 5).proof->md5, md5_10007);
+}
+
+TEST_F(Proofs, LeaveNoResiduesWhenTheTestEndsWithoutOne) {
+  EXPECT_THROW(prove(folder_, 10007, 5, {.progress = test::stop_at_call(30)}), test::Stop);
+  Checkpoints checkpoints(folder_.path());
+  mersenne::prp(10007, {.checkpoints = &checkpoints});
+  EXPECT_THROW(prove(folder_, 10007, 6), mersenne::JobInUse);
+  checkpoints.discard();
+  EXPECT_THAT(folder_.names(), IsEmpty());
 }
 
 TEST_F(Proofs, NeedTheirDiskSpaceBeforeTheTestStarts) {

@@ -95,6 +95,25 @@ TEST(Scan, ReportsWhatPrecedesAnError) {
   EXPECT_THAT(reported, ElementsAre(9689, 7));
 }
 
+TEST(Scan, KeepsTheResultsThatWaitWhenStopped) {
+  std::atomic<bool> second_is_done = false;
+  std::vector<std::uint32_t> kept;
+  const auto method = [&](std::uint64_t p, const TestOptions& options) {
+    TestResult result = prp(p, options);
+    second_is_done = true;
+    return result;
+  };
+  const ScanOptions options{.method = method,
+                            .devices = {Device::cpu(), Device::cpu()},
+                            .progress =
+                                [&](auto&&...) {
+                                  if (second_is_done) throw test::Stop{};
+                                },
+                            .keep = [&](const TestResult& result) { kept.push_back(result.exponent); }};
+  EXPECT_THROW(scan(std::vector<std::uint64_t>{1257787, 127}, options), test::Stop);
+  EXPECT_THAT(kept, ElementsAre(127));
+}
+
 TEST(Scan, SavesEveryRunningTestWhenStopped) {
   const test::Folder folder;
   Checkpoints checkpoints(folder.path());

@@ -70,6 +70,25 @@ def test_ctrl_c_ends_the_running_tasks_too(executor_type):
         mersenne.scan([9941, *ENDLESS], executor=executor, method="ll", device="cpu", on_result=interrupt)
 
 
+def test_a_stopped_scan_goes_on_from_its_results(tmp_path):
+    exponents = [*range(2, 5000), *ENDLESS[:1]]
+
+    def stop_at_the_last_small_one(result):
+        if result.exponent == 4999:
+            raise KeyboardInterrupt
+
+    with pytest.raises(KeyboardInterrupt):
+        mersenne.scan(exponents, device="cpu", dir=tmp_path, on_result=stop_at_the_last_small_one)
+    executor = Recorder(failing=ENDLESS[0])
+    passed = []
+    with pytest.raises(MemoryError):
+        mersenne.scan(exponents, executor=executor, dir=tmp_path, on_result=passed.append)
+    assert executor.chunks == [ENDLESS[:1]]
+    check_scan(passed, exponents[:-1])
+    mersenne.scan([7, 11], dir=tmp_path / "whole")
+    assert not list((tmp_path / "whole").iterdir())
+
+
 def test_a_worker_starts_no_threads():
     with processes(1, initializer=_set_threads) as executor:
         before = executor.submit(_count_threads).result()
