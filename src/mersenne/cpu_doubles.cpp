@@ -1,7 +1,7 @@
 // The passes on doubles.
 
-// It interleaves the butterflies' sums with their products, which have other pipes.
-#if !defined(__clang__)
+// It interleaves the butterflies' sums with their products, which have other pipes. That takes 32 registers.
+#if !defined(__clang__) && defined(__AVX512F__)
 #pragma GCC optimize("schedule-insns", "sched-pressure")
 #endif
 

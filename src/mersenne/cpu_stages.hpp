@@ -38,10 +38,10 @@ MODULI_INLINE void copy(Points& to, const Points& from) {
   to.im = from.im;
 }
 
-// Once: g++ would load a part again for each of its uses.
+// Once: g++ would load a part again for each of its uses. With 16 registers that is the lesser evil.
 MODULI_INLINE void fetch(Points& to, const Points& from) {
   copy(to, from);
-  if constexpr (lanes > 1) asm("" : "+v"(to.re), "+v"(to.im));
+  if constexpr (sizeof(Word) == 64) asm("" : "+v"(to.re), "+v"(to.im));
 }
 
 // `data` starts at block 0.
