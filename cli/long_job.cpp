@@ -86,6 +86,7 @@ void catch_stop_signals() {
     action.sa_flags = SA_RESTART;
     sigaction(signal, &action, nullptr);
   }
+  std::signal(SIGPIPE, SIG_IGN);  // The failed write then stops the job.
   std::signal(SIGXFSZ, SIG_IGN);  // A limit on a file's size is then an error like a full disk.
 }
 

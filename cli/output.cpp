@@ -26,6 +26,7 @@ std::string to_json(const Fields& fields) {
 void write_output(std::string_view text) {
   Progress::erase();
   if (std::fwrite(text.data(), 1, text.size(), stdout) != text.size() || std::fflush(stdout) != 0) {
+    if (errno == EPIPE) throw Stopped{SIGPIPE};
     throw std::system_error(errno, std::generic_category(), "cannot write to standard output");
   }
 }
@@ -50,7 +51,7 @@ int exit_status_of(const std::function<void()>& body) {
     warn(error.what());
     return 1;
   } catch (const Stopped& stop) {
-    warn("stopped: run the same command to go on");
+    if (stop.signal != SIGPIPE) warn("stopped: run the same command to go on");
     std::signal(stop.signal, SIG_DFL);
     std::raise(stop.signal);
   } catch (const std::bad_alloc&) {

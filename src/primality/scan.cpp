@@ -20,6 +20,9 @@ namespace {
 constexpr std::size_t most_waiting = 100'000;
 constexpr std::size_t most_with_files = 100;
 
+// A smaller test ends within a fraction of a second, and is left to.
+constexpr std::uint32_t least_exponent_worth_a_file = 10'000;
+
 constexpr std::chrono::milliseconds progress_interval{100};
 
 struct Cancelled {};
@@ -120,7 +123,7 @@ class Scan {
     if (!options.memory && job.seat.sharing > 1) options.memory = detail::shared_seat_bytes;
     options.checkpoints = job.checkpoints ? &*job.checkpoints : nullptr;
     options.progress = [this, &job](std::uint64_t done, std::uint64_t total) {
-      if (cancelled_) throw Cancelled{};
+      if (cancelled_ && job.exponent >= least_exponent_worth_a_file) throw Cancelled{};
       const std::lock_guard lock(mutex_);
       job.done = done;
       job.total = total;

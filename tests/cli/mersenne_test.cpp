@@ -76,7 +76,7 @@ TEST_F(MersenneCommand, ReadsListsOfExponents) {
 }
 
 TEST_F(MersenneCommand, StartsOnTheLongestRangeAtOnce) {
-  expect_lines("head -2 < <(moduli mersenne 2..2^31 2>/dev/null) | cut -d' ' -f1", "M2 M3");
+  expect_lines("moduli mersenne 2..2^31 | head -2 | cut -d' ' -f1; ls", "M2 M3");
 }
 
 TEST_F(MersenneCommand, LeavesNoFileAfterSomeIterations) {
