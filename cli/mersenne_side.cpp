@@ -14,7 +14,8 @@ Side mersenne_side(const std::string& name, const MersenneJob& job, Device devic
   const int usual_threads = threads();
   if (thread_count != 0) set_threads(thread_count);
   const auto squarer = std::make_shared<mersenne::Squarer>(
-      job.exponent, mersenne::SquarerOptions{.device = device, .engine = engine});
+      job.exponent, mersenne::SquarerOptions{.device = device,
+                                             .engine = engine.value_or(mersenne::fastest_engine(device))});
   set_threads(usual_threads);
   squarer->set(job.start);
   const auto run = [squarer, steps = job.steps_per_repeat](std::size_t repeats) {

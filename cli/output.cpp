@@ -26,7 +26,6 @@ std::string to_json(const Fields& fields) {
 void write_output(std::string_view text) {
   Progress::erase();
   if (std::fwrite(text.data(), 1, text.size(), stdout) != text.size() || std::fflush(stdout) != 0) {
-    if (errno == EPIPE) throw Stopped{SIGPIPE};
     throw std::system_error(errno, std::generic_category(), "cannot write to standard output");
   }
 }
@@ -41,6 +40,10 @@ void warn(const std::string& message) {
 }
 
 int exit_status_of(const std::function<void()>& body) {
+  const auto die_of = [](int signal) {
+    std::signal(signal, SIG_DFL);
+    std::raise(signal);
+  };
   try {
     body();
     return 0;
@@ -51,9 +54,11 @@ int exit_status_of(const std::function<void()>& body) {
     warn(error.what());
     return 1;
   } catch (const Stopped& stop) {
-    if (stop.signal != SIGPIPE) warn("stopped: run the same command to go on");
-    std::signal(stop.signal, SIG_DFL);
-    std::raise(stop.signal);
+    warn("stopped: run the same command to go on");
+    die_of(stop.signal);
+  } catch (const std::system_error& error) {
+    if (error.code() == std::errc::broken_pipe) die_of(SIGPIPE);
+    warn(error.what());
   } catch (const std::bad_alloc&) {
     warn("out of memory: use a smaller size, or a machine with more memory");
   } catch (const std::exception& error) {

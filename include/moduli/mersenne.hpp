@@ -38,12 +38,15 @@ std::vector<Length> lengths(Device device = Device::cpu(), Engine engine = Engin
 /// that many of them on the CPU.
 Device fastest_device(std::uint64_t exponent, std::uint64_t squarings);
 
+/// The engine that tests and factoring take by default.
+Engine fastest_engine(Device device);
+
 struct SquarerOptions {
   Device device = Device::cpu();
   /// One of lengths(device, engine). By default the quickest that takes the exponent.
   std::optional<std::uint32_t> words = {};
-  /// By default the quickest, or with `words` the exact one.
-  std::optional<Engine> engine = {};
+  /// Only the exact one is proven for every residue.
+  Engine engine = Engine::exact;
 };
 
 /// A residue modulo 2^p - 1, which stays on its device while it is squared. It starts as 0.

@@ -7,6 +7,7 @@
 
 #include "mersenne/residue.hpp"
 #include "moduli/core/prime.hpp"
+#include "moduli/number_theory.hpp"
 
 namespace moduli::detail {
 namespace {
@@ -119,12 +120,10 @@ std::optional<Pairing> best_pairing(const MersenneEngine& engine, uint64_t from,
   std::optional<Pairing> best;
   double least_cost = INFINITY;
   for (const uint32_t wheel : {2, 6, 12, 18, 30, 60, 90, 120, 210, 420, 630, 840, 1260, 2310, 4620}) {
-    // A prime of the wheel would not be covered.
-    if (from < (wheel % 11 == 0 ? 11 : wheel % 7 == 0 ? 7 : wheel % 5 == 0 ? 5 : wheel % 3 == 0 ? 3 : 2))
-      break;
+    if (factor(wheel).back().prime > from) break;  // That prime would not be covered.
     Pairing pairing{wheel, {}};
-    double per_turn = 0;
-    for (uint32_t j = 1; j < wheel; ++j) per_turn += std::gcd(j, wheel) == 1 ? 1 : 0;
+    double per_turn = wheel;
+    for (const PrimePower& part : factor(wheel)) per_turn -= per_turn / static_cast<double>(part.prime);
     std::size_t best_count = 0;
     for (uint32_t j = 1; j < 4 * wheel; j += 2) {
       if (std::gcd(j, wheel) != 1) continue;

@@ -55,7 +55,7 @@ double shape_cost(const Shape& shape, const Cut& cut) {
   };
   // The share of the longest worker, against an even one.
   const auto imbalance = [&cut](uint32_t tasks) {
-    return static_cast<double>((tasks + cut.workers - 1) / cut.workers) * cut.workers / tasks;
+    return std::ceil(static_cast<double>(tasks) / cut.workers) * cut.workers / tasks;
   };
   const auto column_bytes = static_cast<double>(cut.point_bytes * cut.primes * shape.rows());
   const auto line_bytes = static_cast<double>(2 * cut.point_bytes * shape.line.points);

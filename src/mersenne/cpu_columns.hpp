@@ -11,7 +11,7 @@ namespace moduli::MODULI_ISA::mersenne {
 namespace {
 
 // The column group after this one, if the strip has it.
-NextTask next_group(const Job& job, uint32_t group, Strip strip) {
+inline NextTask next_group(const Job& job, uint32_t group, Strip strip) {
   NextTask next;
   if (!job.prefetch || group + 1 == strip.end) return next;
   next.at = reinterpret_cast<const char*>(column_of(job, group + 1, 0));
@@ -71,12 +71,17 @@ class Words {
     return place.unweigh(fields_, residues, rows_[on_the_way_out][row], columns_[on_the_way_out][word],
                          watch);
   }
-  MODULI_INLINE void weigh(uint32_t row, int word, const WordPlace<Field>& place, Int digit) const {
+  /// Both words before any store, after which the weights would have to be loaded and multiplied again.
+  MODULI_INLINE void weigh(uint32_t row, const WordPlace<Field> (&places)[2], const Int (&digits)[2]) const {
+    Word weighed[2 * primes];
     MODULI_UNROLL
-    for (int i = 0; i < primes; ++i) {
-      part(i, row, word) =
-          place.weigh(fields_[i], i, digit, rows_[on_the_way_in][row], columns_[on_the_way_in][word]);
+    for (int i = 0; i < 2 * primes; ++i) {
+      const int word = i / primes;
+      weighed[i] = places[word].weigh(fields_[i % primes], i % primes, digits[word],
+                                      rows_[on_the_way_in][row], columns_[on_the_way_in][word]);
     }
+    MODULI_UNROLL
+    for (int i = 0; i < 2 * primes; ++i) part(i % primes, row, i / primes) = weighed[i];
   }
 
  private:
@@ -117,16 +122,15 @@ MODULI_INLINE void save_digit(void* saved, size_t index, Int digit) {
   for (int lane = 0; lane < lanes; ++lane) to[lane] = static_cast<System::SavedDigit>(digits[lane]);
 }
 
-void enter(const Job& job, Strip strip, void* saved) {
+inline void enter(const Job& job, Strip strip, void* saved) {
   for (uint32_t group = strip.first; group < strip.end; ++group) {
     const Words words(job, group);
     for (uint32_t row = 0, rows = job.plan.shape.rows(); row < rows; ++row) {
       const Int digits[2] = {words.load_digit(row, 0), words.load_digit(row, 1)};
-      MODULI_UNROLL
-      for (int word = 0; word < 2; ++word) {
-        if (saved != nullptr) save_digit(saved, (size_t{group} * rows + row) * 2 + word, digits[word]);
-        words.weigh(row, word, words.place(row, word), digits[word]);
+      for (int word = 0; saved != nullptr && word < 2; ++word) {
+        save_digit(saved, (size_t{group} * rows + row) * 2 + word, digits[word]);
       }
+      words.weigh(row, {words.place(row, 0), words.place(row, 1)}, digits);
     }
     NextTask next = next_group(job, group, strip);
     transform_columns<Direction::forward>(job, group, next);
@@ -150,14 +154,12 @@ void carry_group(const Job& job, uint32_t group, Int* carries, const CarryTask& 
       for (int word = 0; word < 2; ++word) values[word].low = values[word].low + load<Int>(addends[word]);
     }
     Int carry = carries[row];
-    MODULI_UNROLL
-    for (int word = 0; word < 2; ++word) {
-      const Int digit = places[word].digit(values[word], carry);
-      if constexpr (Rest) {
-        words.store_digit(row, word, digit);
-      } else {
-        words.weigh(row, word, places[word], digit);
-      }
+    const Int digits[2] = {places[0].digit(values[0], carry), places[1].digit(values[1], carry)};
+    if constexpr (Rest) {
+      words.store_digit(row, 0, digits[0]);
+      words.store_digit(row, 1, digits[1]);
+    } else {
+      words.weigh(row, places, digits);
     }
     carries[row] = carry;
   }
@@ -165,15 +167,15 @@ void carry_group(const Job& job, uint32_t group, Int* carries, const CarryTask& 
 }
 
 template <class AnyWatch>
-double roundoff_of(const AnyWatch& watch) {
+double roundoff_of(const AnyWatch& watch, const RealSizes& sizes) {
   double each[lanes] = {};
-  if constexpr (requires { watch.roundoff(); }) store(each, watch.roundoff());
+  if constexpr (requires { watch.roundoff(sizes); }) store(each, watch.roundoff(sizes));
   double largest = 0;
   for (const double roundoff : each) largest = roundoff > largest ? roundoff : largest;
   return largest;
 }
 
-double carry(const Job& job, Strip strip, void* carries, const CarryTask& task) {
+inline double carry(const Job& job, Strip strip, void* carries, const CarryTask& task) {
   Watch<Field> watch;
   std::memset(carries, 0, job.plan.shape.rows() * sizeof(Int));
   for (uint32_t group = strip.first; group < strip.end; ++group) {
@@ -186,10 +188,10 @@ double carry(const Job& job, Strip strip, void* carries, const CarryTask& task) 
       transform_columns<Direction::forward>(job, group, next);
     }
   }
-  return roundoff_of(watch);
+  return roundoff_of(watch, job.plan.real_sizes);
 }
 
-void absorb(const Job& job, Strip strip, const void* carries) {
+inline void absorb(const Job& job, Strip strip, const void* carries) {
   const auto* incoming = static_cast<const Int*>(carries);
   constexpr int count = 2 * waiting_groups<System>;
   const Words groups[2] = {{job, strip.first}, {job, strip.first + count / 2 - 1}};
@@ -206,7 +208,7 @@ void absorb(const Job& job, Strip strip, const void* carries) {
   }
 }
 
-constexpr CpuPasses<System> passes{lanes, digit_slot, enter, multiply_lines, carry, absorb};
+inline constexpr CpuPasses<System> passes{lanes, digit_slot, enter, multiply_lines, carry, absorb};
 
 }  // namespace
 }  // namespace moduli::MODULI_ISA::mersenne

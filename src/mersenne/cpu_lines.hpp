@@ -176,7 +176,7 @@ class Lines {
   mutable NextTask next_;
 };
 
-void multiply_lines(const Job& job, const LineTask& what, uint32_t task, void* scratch) {
+inline void multiply_lines(const Job& job, const LineTask& what, uint32_t task, void* scratch) {
   const Lines lines(job, what, task, static_cast<Points*>(scratch));
   const bool returns = what.product != Product::keep;
   walk(

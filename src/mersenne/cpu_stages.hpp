@@ -20,11 +20,11 @@ using Word = Field::Word;
 using Int = Field::Int;
 using Points = Point<Field>;
 using Job = CpuJob<System>;
-constexpr int primes = System::primes;
-constexpr int lanes = sizeof(Word) / sizeof(System::Scalar);
+inline constexpr int primes = System::primes;
+inline constexpr int lanes = sizeof(Word) / sizeof(System::Scalar);
 
 // Blocks up to this size go through all their remaining stages together, within the first-level cache.
-constexpr size_t cached_points = 16384 / sizeof(Points);
+inline constexpr size_t cached_points = 16384 / sizeof(Points);
 
 using NextTask = Ahead<sizeof(Points), 2 * lanes>;
 

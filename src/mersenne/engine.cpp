@@ -63,13 +63,6 @@ Modulated named_length(const LengthRules& rules, std::uint32_t exponent, std::ui
       ": use " + (quickest ? std::to_string(quickest->length.words) + " or " : "") + "the default");
 }
 
-Engine quickest_engine(Device device) {
-  if constexpr (MODULI_CUDA) {
-    if (device.is_cuda()) return weighted::quickest_cuda_engine(device);
-  }
-  return Engine::doubles;
-}
-
 }  // namespace
 
 std::uint32_t checked_exponent(std::uint64_t exponent) {
@@ -84,10 +77,7 @@ std::unique_ptr<MersenneEngine> make_engine(std::uint32_t exponent, const mersen
                                             Steps steps) {
   require(options.device);
   const Maker maker{exponent, options.device, isa(), threads(), steps};
-  const Engine engine = options.engine  ? *options.engine
-                        : options.words ? Engine::exact
-                                        : quickest_engine(options.device);
-  const LengthRules rules = maker.rules(engine);
+  const LengthRules rules = maker.rules(options.engine);
   auto made = maker.make(options.words ? named_length(rules, exponent, *options.words)
                                        : quickest_length(rules, exponent));
   if (made->length().engine == Engine::exact) return made;
@@ -98,7 +88,9 @@ std::unique_ptr<MersenneEngine> make_engine(std::uint32_t exponent, const mersen
 std::unique_ptr<MersenneEngine> engine_for(std::uint32_t exponent, const Wishes& wishes,
                                            std::uint64_t products, MersenneEngine::Room room, Steps steps) {
   const auto on = [&](Device chosen) {
-    auto engine = make_engine(exponent, {.device = chosen, .engine = wishes.engine}, steps);
+    auto engine = make_engine(
+        exponent, {.device = chosen, .engine = wishes.engine.value_or(mersenne::fastest_engine(chosen))},
+        steps);
     engine->reserve(room);
     return engine;
   };
@@ -123,6 +115,14 @@ std::vector<Length> lengths(Device device, Engine engine) {
        all_lengths(detail::Maker{0, device, isa(), 1, detail::Steps::plain}.rules(engine)))
     list.push_back(found.length);
   return list;
+}
+
+Engine fastest_engine(Device device) {
+  require(device);
+  if constexpr (MODULI_CUDA) {
+    if (device.is_cuda()) return detail::weighted::quickest_cuda_engine(device);
+  }
+  return Engine::doubles;
 }
 
 Device fastest_device(std::uint64_t exponent, std::uint64_t squarings) {

@@ -103,7 +103,7 @@ class MersenneEngine {
   Device device_;
 };
 
-/// Its results are exact, whichever engine it is.
+/// One on doubles is guarded.
 std::unique_ptr<MersenneEngine> make_engine(std::uint32_t exponent, const mersenne::SquarerOptions& options,
                                             Steps steps = Steps::plain);
 
@@ -143,6 +143,8 @@ constexpr LengthRules cuda_rules(mersenne::Engine engine) {
                                                          : one_to_fifteen};
 }
 mersenne::Engine quickest_cuda_engine(Device device);
+/// Whether a test on doubles that shares the GPU with others takes only one of its multiprocessors.
+bool is_resident(std::uint32_t exponent, Device device);
 std::unique_ptr<MersenneEngine> cuda_engine(std::uint32_t exponent, const Modulated& length, Device device);
 
 }  // namespace weighted

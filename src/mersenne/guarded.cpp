@@ -1,4 +1,4 @@
-// Makes an engine on doubles exact: a run whose roundoff passes the limit is undone, and done again on a
+// Guards an engine on doubles: a run whose roundoff passes the limit is undone, and done again on a
 // safer one.
 #include "mersenne/residue.hpp"
 #include "moduli/core/weighted/doubles.hpp"

@@ -53,7 +53,7 @@ std::optional<Modulated> modulate(const LengthRules& rules, std::uint32_t words)
     most_bits = (product_bits + 1 - std::log2(growth * words)) / 2;
   }
   most_bits -= std::log2(rules.gain) / 2;
-  // See absorbing_words. A word in doubles is below 2^50, which four of 13 bits can take.
+  // See absorbing_words. A word in doubles is below 2^49, which four of 13 bits can take.
   const double fewest_bits =
       std::min(std::ceil(std::log2(9.0 * words) / 2), rules.engine == Engine::exact ? 64.0 : 13);
   found.length = {words, static_cast<std::uint32_t>(fewest_bits * words),

@@ -31,11 +31,15 @@ Stages lay_out(std::uint32_t points, const std::vector<std::uint32_t>& radices, 
 
 }  // namespace
 
-Shape make_shape(std::uint32_t rows, std::uint32_t lines_per_row, std::uint32_t line_points,
-                 SmallRadix small) {
+Shape make_shape(std::uint32_t rows, std::uint32_t lines_per_row, std::uint32_t line_points, SmallRadix small,
+                 std::uint32_t root) {
   Shape shape;
   // A column ends with radix 8, as a line does with its leaves: every other stride is a multiple of 8.
-  std::vector<std::uint32_t> column = radices_of(rows / 8);
+  std::vector<std::uint32_t> column = radices_of(rows / 8 / root);
+  if (root != 1) {
+    column.push_back(root);
+    std::reverse(column.begin(), column.end());
+  }
   column.push_back(8);
   shape.column = lay_out(rows, column, 1, shape.shared_twiddles);
   shape.middle = lay_out(lines_per_row, radices_of(lines_per_row), rows, shape.shared_twiddles);

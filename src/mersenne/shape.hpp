@@ -44,11 +44,11 @@ struct Shape {
 /// Where a line has its stage of radix 2 or 4. Last, it would have the largest table.
 enum class SmallRadix { first, second };
 
-/// `rows` is at least 16: 8 times a power of two times an odd number, of which a GPU takes two factors.
-/// `lines_per_row` is a power of 8, and `line_points` a power of two from 16. Odd radices come first, so
-/// later strides are powers of two.
+/// `rows` is at least 16: 8 times a power of two times an odd number. `lines_per_row` is a power of 8, and
+/// `line_points` a power of two from 16. Odd radices come first. A GPU needs the strides below the first two
+/// to be powers of two. A `root` from 2 to 15 is the first radix, and has all of the odd number.
 Shape make_shape(std::uint32_t rows, std::uint32_t lines_per_row, std::uint32_t line_points,
-                 SmallRadix small = SmallRadix::first);
+                 SmallRadix small = SmallRadix::first, std::uint32_t root = 1);
 
 /// Calls body(std::integral_constant<int, radix>), for a radix in the list.
 template <int... Radices, class Body>

@@ -236,11 +236,13 @@ Plan<System> outline_plan(uint32_t exponent, const Shape& shape, int lanes) {
   plan.shape = shape;
   plan.sizes = {words, exponent / words, exponent % words};
   const double base = std::ldexp(1, static_cast<int>(plan.sizes.small_bits));
-  plan.real_sizes = {1.0 * words,
-                     1.0 * plan.sizes.big_words,
-                     1.0 * words + plan.sizes.big_words,
+  // Two small words must take a carry with a digit that still fits a float.
+  const double largest_word = std::min(word_limit_in_doubles, 0x1p23 * base * base);
+  plan.real_sizes = {std::exp2((words - 0.5) / words),
+                     std::exp2((plan.sizes.big_words - 0.5) / words),
                      {base, 2 * base},
-                     {1 / base, 0.5 / base}};
+                     {1 / base, 0.5 / base},
+                     roundoff_limit / largest_word};
   plan.pair_groups = (shape.pairs() + lanes - 1) / lanes;
   return plan;
 }

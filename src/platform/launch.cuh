@@ -18,8 +18,8 @@
 namespace moduli::detail::cuda {
 
 /// The same question, asked on the host about the code that the current GPU will run.
-template <class Arguments>
-bool has_hopper_code(void (*kernel)(Arguments)) {
+template <class... Arguments>
+bool has_hopper_code(void (*kernel)(Arguments...)) {
   cudaFuncAttributes attributes{};
   check(cudaFuncGetAttributes(&attributes, kernel));
   return attributes.ptxVersion >= 90;

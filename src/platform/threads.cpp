@@ -187,6 +187,8 @@ detail::SingleThreaded::SingleThreaded() { ++single_threaded; }
 
 detail::SingleThreaded::~SingleThreaded() { --single_threaded; }
 
+bool detail::SingleThreaded::here() { return single_threaded != 0; }
+
 void detail::poll() {
   if (interrupt_check == nullptr) return;
   const auto now = std::chrono::steady_clock::now();

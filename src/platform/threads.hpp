@@ -25,6 +25,9 @@ class SingleThreaded {
   SingleThreaded(const SingleThreaded&) = delete;
   SingleThreaded& operator=(const SingleThreaded&) = delete;
   ~SingleThreaded();
+
+  /// Whether one lives on this thread.
+  static bool here();
 };
 
 /// A place where work may be interrupted. parallel_for has one between its calls.

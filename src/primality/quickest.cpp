@@ -22,11 +22,18 @@ int paying_bits(double p) {
 // Those of the first bit that has any. The lowest bits are so quick that they go together.
 std::vector<std::string> small_factors(std::uint32_t p, int bits, const TestOptions& options) {
   if (options.stage) options.stage("trial factoring");
-  const FactorOptions each{options.device, options.progress, options.checkpoints, options.notice};
+  const auto search = [&](u128 low, u128 high) {
+    // A short search is over on a core before a GPU has its sieve.
+    constexpr double short_seconds = 0.1;
+    const bool is_short = static_cast<double>(high - low) / (2.0 * p) * detail::trial_seconds < short_seconds;
+    return trial_factor(
+        p, low, high,
+        {is_short ? Device::cpu() : options.device, options.progress, options.checkpoints, options.notice});
+  };
   const int together = std::min({bits, detail::bit_length(p) + 20, static_cast<int>(std::min(p - 1, 127U))});
-  std::vector<u128> found = trial_factor(p, 1, u128{1} << together, each);
+  std::vector<u128> found = search(1, u128{1} << together);
   for (int bit = together; p > 127 && bit < bits && found.empty(); ++bit) {
-    found = trial_factor(p, u128{1} << bit, u128{2} << bit, each);
+    found = search(u128{1} << bit, u128{2} << bit);
   }
   std::vector<std::string> decimals;
   decimals.reserve(found.size());

@@ -48,7 +48,8 @@ class Scan {
  public:
   explicit Scan(const ScanOptions& options)
       : options_(options),
-        seats_(options.each.device ? std::vector{*options.each.device} : options.devices) {}
+        seats_(options.each.device ? std::vector{*options.each.device} : options.devices,
+               options.each.engine) {}
 
   void run(const std::function<std::optional<std::uint64_t>()>& next,
            const std::function<void(const TestResult&)>& report) {

@@ -24,7 +24,7 @@ struct Seat {
 class Seats {
  public:
   /// With no devices, the CPU and the GPUs, which are not started before a test is worth one.
-  explicit Seats(const std::vector<Device>& devices);
+  Seats(const std::vector<Device>& devices, std::optional<mersenne::Engine> engine);
 
   /// Empty until enough seats are left. A test that is `alone` in its scan gets a whole device.
   std::optional<Seat> take(std::uint64_t exponent, std::uint64_t squarings, bool alone);
@@ -38,9 +38,13 @@ class Seats {
   };
 
   void add(Device device);
+  [[nodiscard]] bool is_batched(std::uint64_t exponent, Device gpu) const;
+  [[nodiscard]] bool is_worth_a_gpu(std::uint64_t exponent, std::uint64_t squarings, bool alone) const;
 
   std::vector<Table> tables_;
   bool automatic_;
+  std::optional<mersenne::Engine> engine_;
+  double core_seconds_ = 0;  // Of the tests so far.
 };
 
 }  // namespace moduli::detail

@@ -98,7 +98,7 @@ TEST(Pm1Test, StopsAtANewFactorIfAsked) {
 }
 
 TEST(Pm1Test, KeepsWithinItsMemory) {
-  const auto engine = detail::make_engine(12251, {}, detail::Steps::scaled);
+  const auto engine = detail::make_engine(12251, {.engine = Engine::doubles}, detail::Steps::scaled);
   const std::uint64_t least = engine->bytes(detail::least_second_stage_room()) + 12251 / 4;
   for (const std::uint64_t bytes : {least, 3 * least, 20 * least}) {
     EXPECT_LE(engine->bytes(best_pairing(*engine, 1000, 30000, bytes)->room()), bytes);

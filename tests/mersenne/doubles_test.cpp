@@ -1,6 +1,8 @@
 // The guard around doubles.
 #include <gmock/gmock.h>
 
+#include <bit>
+
 #include "mersenne/residue.hpp"
 #include "moduli/core/weighted/doubles.hpp"
 #include "support/backends.hpp"
@@ -85,6 +87,37 @@ TEST_P(OnDoubles, TakesALongerLengthAndKeepsItsOperands) {
   EXPECT_GT(engine->words(), length.words);
   engine->load(1);
   EXPECT_TRUE(get(*engine) == operand);
+}
+
+// With signs in Thue and Morse's order, a few words of the square are large, and wrong, while the rest look
+// sound.
+TEST_P(OnDoubles, NoticesAFewLargeWords) {
+  for (const auto& [p, words, digit] :
+       {std::array{43151U, 2048U, 458670U}, {85451, 4096, 314173}, {38231, 1792, 617432}}) {
+    mpz_class x = mersenne_number(p);
+    for (std::uint32_t j = 0; j < words; ++j) {
+      const mpz_class term = mpz_class(digit) << (j * p + words - 1) / words;
+      x += (std::popcount(j) % 2 == 0 ? -1 : 1) * term;
+    }
+    x %= mersenne_number(p);
+    const auto engine = make_engine(p, {device(), words, Engine::doubles});
+    set(*engine, x);
+    engine->square(1);
+    EXPECT_TRUE(get(*engine) == x * x % mersenne_number(p)) << p;
+  }
+}
+
+// The words that take a carry unreduced then grow from step to step.
+TEST_P(OnDoubles, IsExactOnEqualDigitsOfFewBits) {
+  for (const auto& [p, words, digit, steps] :
+       {std::array{57344U, 7168U, 121U, 40U}, {57344, 7168, 45, 5}, {10752, 1536, 58, 7}}) {
+    mpz_class x = digit * (mersenne_number(p) / mersenne_number(p / words));
+    const auto engine = make_engine(p, {device(), words, Engine::doubles});
+    set(*engine, x);
+    engine->square(steps);
+    for (std::uint32_t i = 0; i < steps; ++i) x = x * x % mersenne_number(p);
+    EXPECT_TRUE(get(*engine) == x) << p << ' ' << digit;
+  }
 }
 
 // In a palindrome's square one word stands far above the rest, where its own rounding does not show.

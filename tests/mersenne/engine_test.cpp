@@ -16,6 +16,16 @@ mpz_class modulo(mpz_class x, const mpz_class& number) {
   return x;
 }
 
+Step random_step(std::mt19937_64& random, std::uint32_t p, bool may_multiply) {
+  Step step;
+  if (may_multiply && random() % 4 != 0) step.by = static_cast<int>(random() % 3);
+  if (step.by != Step::none && random() % 2 == 0) step.minus = (step.by + 1) % 3;
+  step.tripled = step.minus == Step::none && random() % 2 == 0;
+  step.addend = static_cast<int>(random() % 3) - 1;
+  step.addend_bit = random() % 4 == 0 ? p - 1 : random() % p;
+  return step;
+}
+
 TEST_P(Engine, RunsRandomSteps) {
   test::SeededRandom random;
   gmp_randclass numbers(gmp_randinit_default);
@@ -38,13 +48,8 @@ TEST_P(Engine, RunsRandomSteps) {
     for (int round = 0; round < 3; ++round) {
       std::vector<Step> steps(round == 0 && p < 100'000 ? 60 : 4);
       for (std::size_t i = 0; i < steps.size(); ++i) {
-        Step& step = steps[i];
         // Long runs of squarings too, which a GPU replays.
-        if (i % 40 < 4 && random() % 4 != 0) step.by = static_cast<int>(random() % 3);
-        if (step.by != Step::none && random() % 2 == 0) step.minus = (step.by + 1) % 3;
-        step.tripled = step.minus == Step::none && random() % 2 == 0;
-        step.addend = static_cast<int>(random() % 3) - 1;
-        step.addend_bit = random() % 4 == 0 ? p - 1 : random() % p;
+        const Step& step = steps[i] = random_step(random, p, i % 40 < 4);
         const mpz_class by = step.by == Step::none ? x : operands[step.by];
         x *= step.minus == Step::none ? by : by - operands[step.minus];
         x = modulo(x * (step.tripled ? 3 : 1) + (mpz_class(step.addend) << step.addend_bit), number);

@@ -27,7 +27,8 @@ MODULI_ON_EVERY_BACKEND(Scanning);
 TEST_P(Scanning, FindsTheKnownPrimesAndOnlyTrueFactors) {
   std::vector<std::uint64_t> exponents = from_to(2, 1300);
   for (const std::uint64_t p : from_to(4240, 4300)) exponents.push_back(p);
-  const std::vector<TestResult> results = scan(exponents, {.each = {.device = device()}});
+  const std::vector<TestResult> results =
+      scan(exponents, {.each = {.device = device(), .engine = Engine::doubles}});
   ASSERT_EQ(results.size(), exponents.size());
   std::vector<std::uint32_t> primes;
   for (std::size_t i = 0; i < results.size(); ++i) {

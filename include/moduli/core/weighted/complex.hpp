@@ -19,7 +19,7 @@
 namespace moduli::detail::weighted {
 
 template <class T>
-struct alignas(sizeof(T) == 4 ? 8 : alignof(T)) Complex {  // So that a GPU thread loads both parts at once.
+struct alignas(sizeof(T) <= 8 ? 2 * sizeof(T) : alignof(T)) Complex {  // So that a GPU loads it at once.
   T re, im;
 };
 

@@ -97,6 +97,36 @@ MODULI_INLINE void odd_dft(const Field& f, Point<Field> (&x)[R]) {
   for (int k = 0; k < R; ++k) x[k] = y[k];
 }
 
+template <int R, class Field>
+MODULI_INLINE void dft(const Field& f, Point<Field> (&x)[R]);
+
+/// Coprime factors need no twiddles between them (Good and Thomas). The only other case is 3 times 3.
+template <int A, int B, class Field>
+MODULI_INLINE void composite_dft(const Field& f, Point<Field> (&x)[A * B]) {
+  constexpr bool coprime = A != B;
+  Point<Field> y[A][B];
+  MODULI_UNROLL
+  for (int b = 0; b < B; ++b) {
+    Point<Field> part[A];
+    MODULI_UNROLL
+    for (int a = 0; a < A; ++a) part[a] = x[(B * a + (coprime ? A : 1) * b) % (A * B)];
+    dft(f, part);
+    MODULI_UNROLL
+    for (int a = 0; a < A; ++a) y[a][b] = settle(f, part[a]);
+    if constexpr (!coprime) {
+      const auto* roots = f.constants.odd_roots + odd_roots_start(A * B);
+      MODULI_UNROLL
+      for (int a = 1; a < A; ++a) {
+        if (b != 0) y[a][b] = mul(f, part[a], spread<typename Field::Word>(roots[a * b - 1]));
+      }
+    }
+  }
+  MODULI_UNROLL
+  for (int a = 0; a < A; ++a) dft(f, y[a]);
+  MODULI_UNROLL
+  for (int s = 0; s < A * B; ++s) x[s] = y[s % A][coprime ? s % B : s / A];
+}
+
 /// x[s] becomes the sum over k of x[k] w^(s k). Tight in, loose out.
 template <int R, class Field>
 MODULI_INLINE void dft(const Field& f, Point<Field> (&x)[R]) {
@@ -107,6 +137,10 @@ MODULI_INLINE void dft(const Field& f, Point<Field> (&x)[R]) {
     dft4(f, x[0], x[1], x[2], x[3]);
   } else if constexpr (R == 8) {
     dft8(f, x);
+  } else if constexpr (R > 3 && R % 3 == 0) {
+    composite_dft<3, R / 3>(f, x);
+  } else if constexpr (R % 2 == 0) {
+    composite_dft<2, R / 2>(f, x);
   } else {
     odd_dft(f, x);
   }

@@ -6,6 +6,7 @@
 #pragma once
 
 #include <cstdint>
+#include <type_traits>
 
 #include "moduli/core/weighted/dft.hpp"
 
@@ -25,7 +26,7 @@ struct PrimeConstants {
 
 /// A row's or a column's part of the weight, or of its inverse.
 template <class Word, class System>
-struct alignas(sizeof(Word) == 4 ? 16 : alignof(Word)) Weight {
+struct alignas(sizeof(Word) == 4 || std::is_same_v<Word, double> ? 16 : alignof(Word)) Weight {
   Prepared<Word, System::factor_parts> modulo[System::primes];
   Word phase;
 };
@@ -36,10 +37,12 @@ struct WordSizes {
   std::uint32_t big_words;   // p mod N: a word with a lower phase has one bit more.
 };
 
-/// The same for doubles. The bases are a small word's, and then a big one's.
+/// The same for doubles. The weights are those of half a phase below N and below big_words. The bases are a
+/// small word's, and then a big one's.
 struct RealSizes {
-  double words, big_words, wrapped_big_words;
+  double wrapping_weight, big_weight;
   double base[2], inverse_base[2];
+  double roundoff_of_size;  // The limit of a roundoff over that of a word.
 };
 
 /// What a number type notes of its words' rounding. An exact one has none.

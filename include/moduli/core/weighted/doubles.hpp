@@ -74,6 +74,9 @@ class DoubleField : public Lanes {
 /// A roundoff above this is not trusted. A wrong word would need one of 0.58, with none seen in between.
 inline constexpr double roundoff_limit = 0.42;
 
+/// Nor is a word above this. Random words are 7 to 8 standard deviations from it.
+inline constexpr double word_limit_in_doubles = 0x1p49;
+
 template <class Lanes>
 struct Watch<DoubleField<Lanes>> {
   typename Lanes::Word error{}, size{};
@@ -83,12 +86,39 @@ struct Watch<DoubleField<Lanes>> {
     size = Lanes::farther(size, word);
   }
 
-  /// Random words stay below 2^49. One that stands out has a rounding of its own, too coarse to show, so its
-  /// size counts as a roundoff: 2^49.75 reaches the limit.
-  [[nodiscard]] MODULI_INLINE typename Lanes::Word roundoff() const {
-    const typename Lanes::Word coarse = size * 0x1p-51;
+  /// A word that stands out has a roundoff of its own, which no other word shows. So its size counts too.
+  [[nodiscard]] MODULI_INLINE typename Lanes::Word roundoff(const RealSizes& sizes) const {
+    const typename Lanes::Word coarse = size * sizes.roundoff_of_size;
     return coarse > roundoff_limit ? coarse : error;
   }
+};
+
+/// What a word's phase decides: whether its row's and column's wrapped, and its base. The weights on the way
+/// in tell both, as they grow with the phase.
+template <class Lanes>
+class RealPhase {
+  using Word = typename Lanes::Word;
+
+ public:
+  using Sizes = RealSizes;
+
+  MODULI_INLINE RealPhase(const Sizes& sizes, const Weight<double, Doubles>& row,
+                          const Weight<Word, Doubles>& column)
+      : sizes_(sizes), product_(column.modulo[0].part[0] * row.modulo[0].part[0]) {}
+
+  MODULI_INLINE Word doubled_if_wrapped(Word x) const { return wrapped() ? x + x : x; }
+  MODULI_INLINE Word halved_if_wrapped(Word x) const { return wrapped() ? x * 0.5 : x; }
+  MODULI_INLINE Word base() const { return by_size(sizes_.base); }
+  MODULI_INLINE Word inverse_base() const { return by_size(sizes_.inverse_base); }
+
+ private:
+  MODULI_INLINE auto wrapped() const { return product_ > sizes_.wrapping_weight; }
+  MODULI_INLINE Word by_size(const double (&values)[2]) const {
+    return halved_if_wrapped(product_) < sizes_.big_weight ? values[1] - Word{} : values[0] - Word{};
+  }
+
+  const Sizes& sizes_;
+  Word product_;
 };
 
 /// WordPlace's steps, on whole numbers that stay in doubles.
@@ -107,13 +137,12 @@ class WordPlace<DoubleField<Lanes>> {
     Word low;
   };
 
-  MODULI_INLINE WordPlace(const RealSizes& sizes, const Row& row, const Column& column)
-      : sizes_(sizes), phase_sum_(column.phase + row.phase) {}
+  MODULI_INLINE WordPlace(const typename RealPhase<Lanes>::Sizes& sizes, const Row& row, const Column& column)
+      : phase_(sizes, row, column) {}
 
   MODULI_INLINE Value unweigh(const Field (&/*field*/)[1], const Word (&x)[1], const Row& row,
                               const Column& column, Watch<Field>& watch) const {
-    const Word half = column.modulo[0].part[0] * row.modulo[0].part[0];
-    const Word weight = phase_sum_ >= sizes_.words ? half + half : half;
+    const Word weight = phase_.doubled_if_wrapped(column.modulo[0].part[0] * row.modulo[0].part[0]);
     const Word whole = Lanes::mul_add(x[0], weight, rounder - Word{}) - rounder;
     watch.see(Lanes::mul_add(x[0], weight, -whole), whole);
     return {whole};
@@ -121,19 +150,13 @@ class WordPlace<DoubleField<Lanes>> {
 
   MODULI_INLINE Word weigh(const Field& /*field*/, int /*prime*/, Word digit, const Row& row,
                            const Column& column) const {
-    const Word twice = column.modulo[0].part[0] * row.modulo[0].part[0];
-    return digit * (phase_sum_ >= sizes_.words ? twice * 0.5 : twice);
+    return digit * phase_.halved_if_wrapped(column.modulo[0].part[0] * row.modulo[0].part[0]);
   }
 
   MODULI_INLINE Word digit(Word value, Word& carry) const {
-    const Word bound =
-        phase_sum_ >= sizes_.words ? sizes_.wrapped_big_words - Word{} : sizes_.big_words - Word{};
-    const auto big = phase_sum_ < bound;
     const Word sum = value + carry;
-    carry = Lanes::mul_add(sum, big ? sizes_.inverse_base[1] - Word{} : sizes_.inverse_base[0] - Word{},
-                           rounder - Word{}) -
-            rounder;
-    return Lanes::mul_add(-carry, big ? sizes_.base[1] - Word{} : sizes_.base[0] - Word{}, sum);
+    carry = Lanes::mul_add(sum, phase_.inverse_base(), rounder - Word{}) - rounder;
+    return Lanes::mul_add(-carry, phase_.base(), sum);
   }
   MODULI_INLINE Word digit(const Value& value, Word& carry) const { return digit(value.low, carry); }
 
@@ -142,8 +165,7 @@ class WordPlace<DoubleField<Lanes>> {
   }
 
  private:
-  const RealSizes& sizes_;
-  Word phase_sum_;
+  RealPhase<Lanes> phase_;
 };
 
 }  // namespace moduli::detail::weighted

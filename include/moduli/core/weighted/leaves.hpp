@@ -24,7 +24,7 @@ enum class Product { square, keep, multiply };
 
 /// Calls body(std::integral_constant<Product, product>).
 template <class Body>
-void with_product(Product product, const Body& body) {
+MODULI_INLINE void with_product(Product product, const Body& body) {
   if (product == Product::square) return body(std::integral_constant<Product, Product::square>{});
   if (product == Product::keep) return body(std::integral_constant<Product, Product::keep>{});
   body(std::integral_constant<Product, Product::multiply>{});
