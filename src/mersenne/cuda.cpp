@@ -58,23 +58,33 @@ Geometry exact_geometry(uint32_t points, const Gpu& gpu) {
   return geometry;
 }
 
-// The largest radix that has all of the odd part, and leaves a stage of radix 8.
-uint32_t root_of(uint32_t rows) {
+// The largest radix up to `most` that has all of the odd part, or else that part. It leaves a stage of
+// radix 8.
+uint32_t root_of(uint32_t rows, uint32_t most = largest_root) {
   uint32_t root = rows / 8;
-  while (root > largest_root) root /= 2;
+  while (root > most && root % 2 == 0) root /= 2;
   return root;
 }
 
+// A column kernel has a thread for each butterfly of its root.
 Geometry doubles_geometry(uint32_t points, const Gpu& gpu) {
+  constexpr uint32_t tile_shift = 2;
+  constexpr uint32_t filling_line = 512;  // Gives a tile to each multiprocessor of a large GPU.
+  constexpr uint32_t most_rows = 1024;    // Two such tiles share a multiprocessor.
+  constexpr uint32_t few_rows = 256;      // These wait for their longest chain, which a small root shortens.
   for (uint32_t lines_per_row = 1;; lines_per_row *= 8) {
     uint32_t line = shortest_line;
     uint32_t rows = points / lines_per_row / line;
-    for (; 2 * rows >= line && rows >= 32 && rows % 16 == 0; line *= 2, rows /= 2) {
+    const auto is_too_tall = [&] {
+      return rows > most_rows || tile_bytes<Doubles>(rows, tile_shift) > gpu.block_bytes;
+    };
+    for (; (is_too_tall() || (line < filling_line && rows >= 64)) && rows % 16 == 0; line *= 2, rows /= 2) {
       if (line == longest_line || line_bytes<Doubles>(2 * line) > gpu.block_bytes) break;
     }
-    const uint32_t root = root_of(rows);
-    if (rows / root * 4 <= 512 && tile_bytes<Doubles>(rows, 2) <= gpu.block_bytes) {
-      return {make_shape(rows, lines_per_row, line, SmallRadix::first, root), 2, rows / root * 4};
+    const uint32_t root = root_of(rows, rows <= few_rows ? 7 : largest_root);
+    const uint32_t threads = rows / root << tile_shift;
+    if (threads <= most_threads<Doubles> && tile_bytes<Doubles>(rows, tile_shift) <= gpu.block_bytes) {
+      return {make_shape(rows, lines_per_row, line, SmallRadix::first, root), tile_shift, threads};
     }
   }
 }
